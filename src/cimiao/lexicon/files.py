@@ -16,7 +16,8 @@ Entry = tuple[str, int | None]
 _WORD_COLUMNS = ("word", "term", "tagval", "词", "詞", "词语", "詞語", "词条", "詞條", "词汇", "詞彙")
 _COUNT_COLUMNS = ("count", "freq", "frequency", "词频", "詞頻")
 _HEADER = r'(?i)\s*"?word"?[\t,;]"?(?:score|count|freq)'
-_RIME_HEADER = r"(?m)^(?:---|name:.*)\s*$"
+_RIME_HEADER = r"(?m)^(?:---|name:)"
+_FORMATTED_COUNT = re.compile(r"([1-9]\d{0,2}(?:[,.\s]\d{3})+|\d+)(?:[.,]00?)?")
 # Parts of speech that are not also English words, so that "blue moon" and "plan b" stay whole.
 _TAG = re.compile(r"n|v|(?i:n[rstzx][a-z]?|n[bfhimnw]|nn[dt]|v[dgin]|eng)|PER|LOC|ORG|TIME")
 
@@ -64,6 +65,9 @@ def _entries(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterat
 
 
 def _count(cell: str) -> int | None:
+    """A positive whole number, also as a spreadsheet writes it: 1,200 or 12.0."""
+    if not cell.isdecimal() and (found := _FORMATTED_COUNT.fullmatch(cell)):
+        cell = re.sub(r"\D", "", found[1])
     return (int(cell) or None) if cell.isdecimal() and len(cell) < 20 else None
 
 
@@ -126,8 +130,9 @@ def _rime_entries(lines: Iterator[str]) -> Iterator[Entry]:
             break
         header.append(line.partition("#")[0])
     else:
-        raise CimiaoError('no line "..." ends the header of this Rime dictionary')
-    listed = re.search(r"(?m)^columns:((?:\s*- *\w+)+|\s*\[[^]]*\])", "\n".join(header))
+        if any(header):
+            raise CimiaoError('no line "..." ends the header of this Rime dictionary')
+    listed = re.search(r"(?m)^columns:((?:\s+- *\w+)+|\s*\[[^]]*\])", "\n".join(header))
     columns = re.findall(r"\w+", listed[1]) if listed else ["text", "code", "weight"]
     comments = True
     for line in lines:

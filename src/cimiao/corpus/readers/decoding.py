@@ -11,6 +11,10 @@ from cimiao.errors import CimiaoError
 
 _EVIDENCE = 1 << 16  # Bytes shown to the detector.
 _PLAINLY_UTF8 = 6  # Three-byte characters. Text in another encoding does not start with so many by chance.
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_CHINESE = {"gb18030": "gb18030", "big5hkscs": "cp950"}  # Big5 files come from Windows, whose ‧ and ～ differ.
+_CANDIDATES = [*_UNICODE, *_CHINESE, "cp932", "euc_jp", "cp949"]  # Japanese and Korean must not pass for Chinese.
+_LEAST_CONFIDENCE = 0.02  # Chinese in the wrong encoding scores about 0.01; rare names in the right one, 0.04.
 _FIX = "save it as UTF-8, or name its encoding with --encoding"
 
 
@@ -109,12 +113,14 @@ def _detect(chunk: bytes, chunks: Iterator[bytes], name: str) -> tuple[bytes, st
     start = max(0, ascii_run - 1024)
     while len(chunk) < start + _EVIDENCE and (more := next(chunks, b"")):
         chunk += more
-    found = chardet.detect(chunk[start:], max_bytes=_EVIDENCE, compat_names=False, no_match_encoding=None)
-    encoding = found["encoding"]
-    if encoding is None:
+    evidence = chunk[start : start + _EVIDENCE]
+    found = chardet.detect(evidence, compat_names=False, include_encodings=_CANDIDATES, no_match_encoding=None)
+    if found["encoding"] in _UNICODE:
+        return chunk, found["encoding"]
+    if found["encoding"] is None and found["confidence"]:
         raise NotTextError(f"not a text file ({found['mime_type']}); if it is one, {_FIX}")
-    if not encoding.startswith(("utf-8", "utf-16", "utf-32")):
-        if not encoding.startswith(("gb", "big5")):
-            raise CimiaoError(f"not UTF-8, UTF-16, GB18030 or Big5; {_FIX}")
-        notify(name, f"read as {encoding}; --encoding overrides")
+    if found["encoding"] not in _CHINESE or found["confidence"] < _LEAST_CONFIDENCE:
+        raise CimiaoError(f"not clearly UTF-8, UTF-16, GB18030 or Big5; {_FIX}")
+    encoding = _CHINESE[found["encoding"]]
+    notify(name, f"read as {encoding}; --encoding overrides")
     return chunk, encoding

@@ -11,6 +11,7 @@ from cimiao.errors import CimiaoError
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half of an emoji, which no encoding can write.
 _MOST_FIELDS = 30  # A lone object with more keys maps ids to records.
 
 
@@ -23,7 +24,8 @@ def json_records(blocks: Iterator[str]) -> Iterator[Record]:
         fields: dict[str, list[str]] = {}
         _flatten(value, "", fields)
         place = f"line {line}" if line else f"record {number}"
-        yield Record({path: "\n".join(texts) for path, texts in fields.items()}, str(line or number), place)
+        joined = {path: _SURROGATE.sub("\ufffd", "\n".join(texts)) for path, texts in fields.items()}
+        yield Record(joined, str(line or number), place)
 
 
 def _flatten(value: object, path: str, fields: dict[str, list[str]]) -> None:

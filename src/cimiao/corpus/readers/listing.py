@@ -18,7 +18,8 @@ _SYSTEM = ("desktop.ini", "Thumbs.db")
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     """The files that `paths` name or hold, each once, in the order named. "-" is standard input."""
     listing = _Listing()
-    for name in map(os.fspath, paths):
+    for path in paths:
+        name = os.fspath(path)
         if name == "-":
             listing.files.setdefault(name, name)
         elif is_url(name):

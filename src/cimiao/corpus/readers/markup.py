@@ -12,6 +12,13 @@ from cimiao.errors import CimiaoError
 Element = Any
 
 
+class _NothingOutside(etree.Resolver):
+    """Turning off `collect_ids`, which lets repeated ids pass, makes lxml fetch the DTD despite `load_dtd=False`."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        return self.resolve_string("", context)
+
+
 def parse(blocks: Iterable[str], html: bool = False) -> Element:
     """The root of a document, or None if it is empty. No DTD, file or address that it names is read."""
     parts = whole(blocks, LONGEST_DOCUMENT, "characters")
@@ -25,6 +32,7 @@ def parse(blocks: Iterable[str], html: bool = False) -> Element:
         parser = etree.HTMLParser(huge_tree=True, **options)
     else:
         parser = etree.XMLParser(resolve_entities="internal", load_dtd=False, collect_ids=False, **options)
+        parser.resolvers.add(_NothingOutside())
     try:
         root = etree.fromstring(data.lstrip() if data.lstrip().startswith(b"<?xml") else data, parser)
     except etree.XMLSyntaxError as error:

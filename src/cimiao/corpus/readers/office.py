@@ -53,7 +53,7 @@ class Package:
         try:
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(self._data))
             for title in workbook.sheet_names:
-                rows = workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+                rows = workbook.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
                 yield title, ((number, list(map(_cell_text, row))) for number, row in enumerate(rows, 1))
         except CalamineError as error:
             raise CimiaoError(f"a damaged workbook ({error})") from None

@@ -53,6 +53,8 @@ def _find_margin(sample: str) -> _Margin | None:
         full = list(filter(margin.reached_by, lines))
         if len(full) < max(3, len(lines) / 5) or max(map(len, full)) < _NARROWEST:
             continue
+        if len(full) < 10 and sum(abs(measure(line) - margin.width) <= 1 for line in full) < 3:
+            continue  # A few lines may be about as long as each other by chance.
         if _is_cut_prose(full) if _PUNCTUATION.search("".join(full)) else _is_cut_block(lines, margin):
             return margin
     return None
@@ -60,11 +62,11 @@ def _find_margin(sample: str) -> _Margin | None:
 
 def _is_cut_prose(full: list[str]) -> bool:
     """Whether sentences end anywhere but at the margin. In verse, punctuation keeps to the same columns."""
-    closed = sum(line[-1] in _CLOSERS or line[-1] in "，；" for line in full)
+    cut = sum(line[-1].isalnum() for line in full)
     stopped = sum("。" in line[:-1] or "？" in line[:-1] or "！" in line[:-1] for line in full)
-    columns = Counter(found.start() for line in full if (found := _PUNCTUATION.search(line)))
-    regular = sum(count for _, count in columns.most_common(2)) > max(3, 0.7 * len(full))
-    return closed <= len(full) / 2 and stopped >= max(2, len(full) / 10) and not regular
+    metres = Counter(tuple(map(len, _PUNCTUATION.split(line))) for line in full)
+    regular = sum(count for _, count in metres.most_common(3) if count > 1) > len(full) / 2
+    return cut >= len(full) / 3 and stopped >= max(2, len(full) / 10) and not regular
 
 
 def _is_cut_block(lines: list[str], margin: _Margin) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cimiao.corpus.passages import LONGEST_PASSAGE, Passage, Reading
-from cimiao.corpus.readers.dates import iso_date
+from cimiao.corpus.readers.dates import is_day_first, iso_date
 from cimiao.corpus.readers.notices import notify
 from cimiao.corpus.readers.packing import Piece, pack
 from cimiao.errors import CimiaoError
@@ -19,7 +19,6 @@ DATE_FIELD = re.compile(
 )
 _BATCH = 500  # Records by which a field is judged.
 _RUNNING = 8  # Han characters in a line, on average, that mark running text even with no punctuation.
-_UNCLEAN = re.compile("[\r\ud800-\udfff]")
 
 
 class Record(NamedTuple):
@@ -45,12 +44,10 @@ def record_passages(records: Iterable[Record], name: str, reading: Reading) -> I
         roles.learn(batch)
         for fields, number, place in batch:
             text = "\n".join([value for field, value in fields.items() if value and field in roles.text])
-            if _UNCLEAN.search(text):  # JSON can spell half of an emoji, which no encoding can write.
-                text = _UNCLEAN.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
             if not text and not reading.keep_lines:
                 continue
-            if key := fields.get(roles.id, "").strip():
-                key = _UNCLEAN.sub("\ufffd", " ".join(key.split()))
+            if key := " ".join(fields.get(roles.id, "").split()):
                 place = f"{place}, id {key}"
             passage = Passage(text, name, 1, ((0, place),), key or number, roles.date_of(fields, place))
             if len(text) <= LONGEST_PASSAGE:
@@ -82,6 +79,7 @@ class _Roles:
         self.name, self.wanted = name, wanted
         self.text: set[str] = set()
         self.id = self.date = "\n"  # The name of no field.
+        self.day_first: bool | None = None
         self.seen: dict[str, None] = {}
         self.judged: set[str] = set()
 
@@ -99,6 +97,8 @@ class _Roles:
                 self.id = field
             elif self.date == "\n" and _holds_dates(field, values[field]):
                 self.date = field
+        if self.day_first is None and self.date in names:
+            self.day_first = is_day_first(record.fields.get(self.date, "") for record in batch)
         if self.wanted:
             self.text.update(field for field in names if f".{field_key(self.wanted)}." in f".{field_key(field)}.")
         else:
@@ -126,7 +126,7 @@ class _Roles:
 
     def date_of(self, fields: dict[str, str], place: str) -> str:
         written = fields.get(self.date, "")
-        date = written and iso_date(written)
+        date = written and iso_date(written, self.day_first)
         if not date and written.strip():
             message = f"{place}: {written[:30]!r} is not a clear date, and such records stay undated; write 2024-03-09"
             notify(self.name, message, topic=f"unclear {self.date}")

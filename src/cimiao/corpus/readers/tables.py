@@ -44,7 +44,7 @@ def delimited_rows(head: str, rest: Iterable[str], suffix: str) -> Iterator[Row]
             return
         except csv.Error:
             number += 1
-            if delimiter != "\t" and len(taken) > 1 - (taken[0].count('"') % 2):
+            if delimiter != "\t" and (len(taken) > 1 or taken[0].count('"') % 2):
                 raise CimiaoError(
                     f"row {number} has a quotation mark that is never closed, or over {LONGEST_RECORD:,} characters"
                 ) from None
