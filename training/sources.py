@@ -1,13 +1,62 @@
 """Where the recipe's text comes from, and which segmentation standard each file follows."""
 
+import re
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cimiao.corpus.characters import decode, encode, fold
 
 Sentences = list[list[str]]
 
 # The teacher has one head for each. Zuozhuan joins less than the guideline; People's Daily cuts terms finer.
 STANDARDS = ("guideline", "zuozhuan", "peoples_daily")
+SENTENCE = re.compile(r"[^。!?;\n]{10,}")
+BLOCK = 25_000  # Raw text is labelled in blocks of this many characters.
+
+
+class Raw(NamedTuple):
+    genre: str
+    blocks: int  # How many blocks the teacher labels.
+
+
+RAW = {
+    "classical/song_ci.txt": Raw("ci", 65),
+    "classical/tang_poems.txt": Raw("shi", 24),
+    "classical/yuan_qu.txt": Raw("qu", 8),
+    "classical/songshi.txt": Raw("history", 80),
+    "classical/mingshi.txt": Raw("history", 12),
+    "classical/jiutangshu.txt": Raw("history", 12),
+    "classical/jinshu.txt": Raw("history", 10),
+    "classical/sanguozhi.txt": Raw("history", 10),
+    "classical/hanshu.txt": Raw("early", 20),
+    "classical/liaozhai.txt": Raw("tales", 14),
+    "classical/shishuoxinyu.txt": Raw("tales", 4),
+    "classical/mengxibitan.txt": Raw("tales", 3),
+    "classical/qianjinfang.txt": Raw("medicine", 10),
+    "classical/jingde_chuandenglu.txt": Raw("buddhist", 8),
+    "classical/lotus_sutra.txt": Raw("buddhist", 2),
+    "classical/za_ahan.txt": Raw("buddhist", 4),
+    "classical/rulinwaishi.txt": Raw("fiction", 10),
+    "classical/shuihuzhuan.txt": Raw("fiction", 12),
+    "classical/xiyouji.txt": Raw("fiction", 14),
+    "modern/luxun.txt": Raw("essays", 24),
+    "modern/wikipedia_simplified.txt": Raw("reference", 23),
+    "modern/wikipedia_traditional.txt": Raw("reference", 36),
+    "modern/news_2023.txt": Raw("news", 12),
+    "modern/news_2024.txt": Raw("news", 16),
+    "modern/forum_cars.txt": Raw("web", 14),
+    "modern/reviews_shopping.txt": Raw("web", 30),
+    "modern/reviews_takeaway.txt": Raw("web", 5),
+}
+
+
+def block_file(work: Path, name: str, block: int) -> Path:
+    return work / "labels" / Path(name).stem / f"{block}.npy"
 
 
 def read_segmented(path: Path) -> Sentences:
@@ -57,7 +106,38 @@ def february_with_whole_names(data: Path) -> Sentences:
             return False
         surname = as_surname[first] / uses[first]
         given = (as_given[second] + 0.7) / (uses[second] + 1)
-        return surname * given > 0.002 * (1 - surname) + (1 - surname) * (1 - given) * 0.2 and given > 0.004
+        return surname * given > 0.3 * (1 - surname) * (1 - given) and given > 0.01
 
     lines = read_segmented(data / "train/modern/peoples_daily_199802.txt")
     return [join_names(line, [*(is_name(*pair) for pair in pairwise(line)), False]) for line in lines]
+
+
+@cache
+def reserved_sentences(data: Path) -> set[str]:
+    """The model-labelled files were sampled from the raw text. Their passages must not come back in through it:
+    the dev ones are never trained on, and the others would vouch for their own words."""
+    texts = (fold(path.read_text("utf-8")).replace(" ", "") for path in data.glob("*/*/*.model.txt"))
+    return {sentence for text in texts for sentence in SENTENCE.findall(text)}
+
+
+@cache
+def reserved_lines(data: Path) -> set[str]:
+    return {
+        line for path in data.glob("dev/*/*") for line in fold(path.read_text("utf-8")).replace(" ", "").split("\n")
+    }
+
+
+def usable(data: Path, text: str) -> np.ndarray:
+    """Flags the characters of the lines that have no reserved passage, and come for the first time."""
+    lines, seen, flags = fold(text).split("\n"), set(), []
+    for line in lines:
+        bare = "".join(line.split())
+        reserved = bare in reserved_lines(data) or not reserved_sentences(data).isdisjoint(SENTENCE.findall(bare))
+        flags.append(not reserved and bare not in seen)
+        seen.add(bare)
+    return np.repeat(flags, [len(line) + 1 for line in lines])[:-1]
+
+
+def without_reserved(data: Path, name: str) -> str:
+    text = (data / "raw" / name).read_text("utf-8")
+    return decode(encode(text)[usable(data, text)])

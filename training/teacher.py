@@ -1,8 +1,4 @@
-"""Tune BERT on the segmented files, then label raw text with it. Both steps resume where they stopped.
-
-A label is the probability of each BMES tag for each character under each standard, as bytes:
-an array of (characters, standards, 4), aligned with the file's text.
-"""
+"""Tune BERT on the segmented files, with one head for each standard. It resumes where it stopped."""
 
 import argparse
 import math
@@ -14,12 +10,11 @@ import torch
 from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
-from cimiao.corpus.folding import fold
+from cimiao.corpus.characters import fold
 from training.sources import STANDARDS, Sentences, january_with_whole_names, read_segmented
 
 BASE = "google-bert/bert-base-chinese"
 WINDOW = 96  # Characters seen at once.
-MARGIN = 4  # Characters at a window's edge whose labels come from the next window instead.
 BATCH = 8
 FROZEN_LAYERS = 3
 LEARNING_RATE = 1e-4
@@ -27,7 +22,6 @@ LISTS = ("jieba_*", "cbdb_persons*", "cbdb_offices*", "cbdb_places*", "nti_*", "
 LONGEST_HINT = 8
 HINTS = len(LISTS) * 9
 IGNORED = -100
-BLOCK = 100_000  # Characters labelled between saves.
 
 
 class Reader:

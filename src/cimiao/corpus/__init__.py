@@ -1,0 +1,1 @@
+"""Read files into passages, and gather those into shards."""

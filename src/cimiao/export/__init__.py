@@ -1,0 +1,1 @@
+"""Write findings as tables, and as other tools' dictionaries."""

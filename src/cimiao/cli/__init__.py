@@ -1,0 +1,45 @@
+"""The command line. Each command is a module here, and imports the library only when it runs."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import cimiao
+from cimiao.cli.terminal import say, show_messages
+
+COMMANDS = ("discover", "segment", "train", "evaluate")
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for name in COMMANDS:
+    app.command(name)(getattr(import_module(f"cimiao.cli.{name}"), name))
+
+
+def show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cimiao {cimiao.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def start(
+    version: Annotated[bool, typer.Option("--version", callback=show_version, help="Show the version.")] = False,
+) -> None:
+    """Find the words that your dictionary lacks in classical or modern Chinese text."""
+    show_messages()
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # So that drafts are cleared away.
+    try:
+        app(prog_name="cimiao")
+    except cimiao.CimiaoError as error:
+        say(f"cimiao: {error}")
+        sys.exit(1)
+    except (OSError, MemoryError) as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # What is still buffered cannot go out either.
+        say(f"cimiao: {str(error) or 'out of memory; try a lower --memory'}")
+        sys.exit(1)

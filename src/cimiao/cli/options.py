@@ -1,0 +1,62 @@
+"""Arguments that several commands take."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cimiao.atomic import check_output
+from cimiao.errors import CimiaoError
+
+UNITS = {"m": 10**6, "g": 10**9, "t": 10**12}
+
+
+def bytes_of(size: str) -> int:
+    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?)\s*([mgt])(?:i?b)?", size.strip().lower())):
+        raise CimiaoError(f"--memory takes a size such as 800MB or 4GB, not {size!r}")
+    return int(float(found[1]) * UNITS[found[2]])
+
+
+def files_for(paths: Sequence[str], output: Path | None, *others: Sequence[Path | str] | None) -> list[str]:
+    """The files that `paths` hold. `output` may replace none of them, nor any of `others`."""
+    from cimiao.corpus.readers import list_files
+
+    files = list_files(paths)
+    if output:
+        check_output(output, [*files, *(path for group in others for path in group or ())])
+    return files
+
+
+READING, SCALE = "Reading", "Large corpora"
+
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is standard input.")]
+Segmented = Annotated[
+    list[str], typer.Argument(metavar="SEGMENTED...", help="Words apart by spaces, word/tag or CoNLL-U.")
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+]
+Model = Annotated[str, typer.Option(metavar="auto|classical|modern|FILE", help="With auto, each file's text decides.")]
+Method = Annotated[str | None, typer.Option(metavar="crf|aplstm|xmseg", help="By default crf, or a model file's own.")]
+Known = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Words that you have already. May be repeated.")]
+TextField = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.", rich_help_panel=READING)
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="By default it is detected.", rich_help_panel=READING)
+]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="By default, one for each core.", rich_help_panel=SCALE)
+]
+Memory = Annotated[str, typer.Option(metavar="SIZE", help="The most memory to use.", rich_help_panel=SCALE)]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS|local", help="Run on a Dask cluster.", rich_help_panel=SCALE)
+]
+WorkDir = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FOLDER", help="Where a long run keeps its shards. Workers must see it.", rich_help_panel=SCALE
+    ),
+]

@@ -1,0 +1,97 @@
+"""Gather passages into shards: bounded stretches of a corpus, each read by one model."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cimiao.corpus.characters import INVISIBLE, SPACE, Codes, decode, encode, kinds_of
+from cimiao.corpus.passages import Passage
+from cimiao.corpus.varieties import Chooser, peek
+
+NEWLINE, BLANK = np.uint32(ord("\n")), np.uint32(ord(" "))
+PASSAGE_COST = 8  # What a passage's citation weighs in a shard, in characters.
+
+Offsets = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Passages, each ended by a line break. Invisible characters are gone, and other blanks and controls are spaces."""
+
+    model: str
+    codes: Codes
+    starts: Offsets  # Of each passage.
+    documents: Offsets  # A number for each passage's document, which rises through the corpus.
+    dropped: Offsets  # For each invisible character, the offset that it stood before.
+    origins: bytes  # The passages without their text, as JSON: only citing needs them.
+
+    @classmethod
+    def of(cls, model: str, passages: Sequence[Passage], documents: Sequence[int]) -> Self:
+        codes = encode("\n".join([*(passage.text for passage in passages), ""])).copy()
+        kinds = kinds_of(codes)
+        unprintable = (codes < 32) | (codes - np.uint32(127) < 33) | (codes - np.uint32(0xD800) < 0x800)
+        codes[(kinds == SPACE) | (unprintable & (codes != NEWLINE))] = BLANK
+        starts = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])[:-1]
+        dropped = np.flatnonzero(kinds == INVISIBLE)
+        if len(dropped):
+            codes, starts = np.delete(codes, dropped), starts - np.searchsorted(dropped, starts)
+        origins = json.dumps([passage[1:] for passage in passages]).encode()
+        return cls(model, codes, starts, np.array(documents, np.int64), dropped - np.arange(len(dropped)), origins)
+
+    def to_arrays(self) -> dict[str, NDArray]:
+        arrays = {name: getattr(self, name) for name in ("codes", "starts", "documents", "dropped")}
+        return arrays | {"model": encode(self.model), "origins": np.frombuffer(self.origins, np.uint8)}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, NDArray]) -> Self:
+        numbers = (arrays[name] for name in ("codes", "starts", "documents", "dropped"))
+        return cls(decode(arrays["model"]), *numbers, arrays["origins"].tobytes())  # type: ignore[call-arg,arg-type]
+
+    def passages(self) -> list[Passage]:
+        """Where each passage came from. Their text is left empty."""
+        return [Passage("", *origin) for origin in json.loads(self.origins)]
+
+    def passage_at(self, offsets: Offsets) -> Offsets:
+        return np.searchsorted(self.starts, offsets, "right") - 1
+
+    def document_limits(self) -> Offsets:
+        return np.append(self.starts[1:][np.diff(self.documents) != 0], len(self.codes))
+
+    def lines_round(self, offsets: Offsets) -> tuple[Offsets, Offsets]:
+        """The start and end of the line that holds each offset."""
+        breaks = np.append(-1, np.flatnonzero(self.codes == NEWLINE))
+        after = np.searchsorted(breaks, offsets)
+        return breaks[after - 1] + 1, breaks[after]
+
+    def cite(self, offsets: Offsets) -> list[str]:
+        passages, numbers = self.passages(), self.passage_at(offsets)
+        starts, breaks = self.starts[numbers], np.flatnonzero(self.codes == NEWLINE)
+        lines = np.searchsorted(breaks, offsets) - np.searchsorted(breaks, starts)
+        hidden = np.searchsorted(self.dropped, offsets, "right") - np.searchsorted(self.dropped, starts)
+        places = zip(numbers.tolist(), (offsets - starts + hidden).tolist(), lines.tolist(), strict=True)
+        return [passages[number].cite(offset, line) for number, offset, line in places]
+
+
+def cut_shards(files: Iterable[Iterable[Passage]], chooser: Chooser, size: int, document: int = 0) -> Iterator[Shard]:
+    """Each shard closes with the passage that takes it to `size` characters. `document` is the last number used."""
+    gathered: dict[str, tuple[list[Passage], list[int]]] = {}
+    sizes: dict[str, int] = {}
+    for file in files:
+        sample, passages = peek(file)
+        model, last = chooser.choose(sample), None
+        for passage in passages:
+            document += last != (last := (passage.source, passage.record))
+            waiting = gathered.setdefault(model, ([], []))
+            waiting[0].append(passage)
+            waiting[1].append(document)
+            sizes[model] = sizes.get(model, 0) + len(passage.text) + PASSAGE_COST
+            if sizes[model] >= size:
+                yield Shard.of(model, *gathered.pop(model))
+                sizes[model] = 0
+    while gathered:
+        model = min(gathered)
+        yield Shard.of(model, *gathered.pop(model))

@@ -1,0 +1,37 @@
+"""Strings that may be words to a segmenter, but that nobody wants in a dictionary."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+DIGITS = "一二三四五六七八九"
+FIGURES = f"[{DIGITS}〇○零十百千万亿两廿卅卌]"
+NUMBER = f"[{DIGITS}〇○零十百千万亿两廿卅卌几多余数半点]"
+HAN = "[〇\u3040-\u30ff\u3400-\u9fff\ue000-\ufaff\U00020000-\U0010ffff]"
+UNLISTED = re.compile(
+    rf"""^(?:
+        (?!.*{HAN}).*                                      # no Han at all
+      | .*[^\w·・‧\ue000-\uf8ff\U000f0000-\U0010ffff\n].*  # an address, or other signs
+      | [·・‧].* | .*[·・‧]
+      | [第初闰]?(?=.*{FIGURES}){NUMBER}+(?:世纪|年代|[年月日号时分秒点])?
+      | (?:(?:{FIGURES}+|[元正闰])[年月日])+
+      | {NUMBER}+分之{NUMBER}+
+      | [^a-z\n]?\d[^a-z\n]*(?<!\d) | 第?\d[^a-z\n]*       # 2013年, 第3届, 5万元; but not 双11 or 5G专网
+    )$""",
+    re.VERBOSE | re.MULTILINE,
+)
+# Ten and two digits is a number only as a rough one (十七八). Otherwise it is a name made of numerals (十五五).
+NAME = re.compile("十(?!" + "|".join(DIGITS[n : n + 2] for n in range(8)) + f")[{DIGITS}]{{2}}")
+NAME_USES = 5
+
+
+def listable(folded: Sequence[str], counts: NDArray) -> NDArray[np.bool_]:
+    """False for numerals, dates, addresses and strings with no Han character."""
+    text = "\n".join(folded)
+    starts = np.cumsum([0, *(len(word) + 1 for word in folded)])
+    kept = np.ones(len(folded), np.bool_)
+    for row in np.searchsorted(starts, [match.start() for match in UNLISTED.finditer(text)]) if text else ():
+        kept[row] = counts[row] >= NAME_USES and NAME.fullmatch(folded[row]) is not None
+    return kept

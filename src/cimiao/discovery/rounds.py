@@ -1,0 +1,195 @@
+"""The work done on each shard. Each round is a pure function from the store to the store, for a thread or for Dask.
+
+A place is a shard's number and an offset in it, as one integer. Tables hold numbers only: strings stay in the
+shards, and are fetched by place once it is known which are wanted.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cimiao.corpus.passages import Passage, Reading
+from cimiao.corpus.readers import read_file
+from cimiao.corpus.shards import BLANK, Shard, cut_shards
+from cimiao.corpus.varieties import Chooser
+from cimiao.discovery.phrases import propose_phrases
+from cimiao.discovery.stores import Store
+from cimiao.lattice.matches import Matches, find_matches
+from cimiao.lattice.spans import CUT, Chances, cut_before
+from cimiao.lexicon.dictionary import dictionary
+from cimiao.lexicon.keys import Groups, Offsets, Spans
+from cimiao.lexicon.table import Table
+from cimiao.methods.pooling import USE, occurrence_evidence, pool
+from cimiao.methods.protocol import Columns, Guide, Model, Text
+from cimiao.methods.storage import load_model
+
+SHORTEST_REPOST = 10  # A shorter line may well be said twice.
+OFFSET_BITS, PLACE_BITS = 24, 50
+OFFSET, PLACE = (1 << OFFSET_BITS) - 1, (1 << PLACE_BITS) - 1
+
+
+@dataclass(frozen=True)
+class Job:
+    store: Store
+    models: dict[str, str]  # Files, by the names that shards give them.
+    reading: Reading
+    shard_size: int
+    phrases: bool
+    default_dictionary: bool
+
+
+class Bundle(NamedTuple):
+    """Files that one task reads, each as the path to open and the name to cite."""
+
+    number: int
+    files: list[tuple[str, str]]
+
+
+class Part(NamedTuple):
+    """A shard: its number in the corpus, and its name in the store."""
+
+    number: int
+    name: str
+
+
+def first_place(part: Part, offsets: Offsets) -> Offsets:
+    """Places, so written that the largest is the earliest."""
+    return PLACE - (part.number << OFFSET_BITS | offsets)
+
+
+def unpack_places(packed: Offsets) -> tuple[Offsets, Offsets]:
+    places = PLACE - (packed & PLACE)
+    return places >> OFFSET_BITS, places & OFFSET
+
+
+def bundle_passages(bundle: Bundle, reading: Reading) -> Iterator[Iterator[Passage]]:
+    for path, name in bundle.files:
+        yield (passage._replace(source=name) for passage in read_file(path, reading))
+
+
+def shards_of(job: Job, number: int, files: Iterable[Iterable[Passage]]) -> Iterator[Shard]:
+    return cut_shards(files, Chooser(job.models), job.shard_size, number << 32)
+
+
+def store_shards(job: Job, number: int, shards: Iterable[Shard]) -> None:
+    sizes, models, documents = [], [], set()
+    for order, shard in enumerate(shards):
+        job.store[f"shard-{number}-{order}"] = shard.to_arrays()
+        sizes.append(len(shard.codes))
+        models.append(list(job.models).index(shard.model))
+        documents.add(int(shard.documents.max()) - (number << 32))
+    job.store[f"bundle-{number}"] = {
+        "sizes": np.array(sizes, np.int64),
+        "models": np.array(models, np.int64),
+        "documents": np.array([max(documents, default=0)]),
+    }
+
+
+def read_bundle(job: Job, bundle: Bundle) -> None:
+    store_shards(job, bundle.number, shards_of(job, bundle.number, bundle_passages(bundle, job.reading)))
+
+
+def long_lines(codes: NDArray) -> Spans:
+    lines = Spans.of_lines(codes)
+    return lines.take(lines.lengths >= SHORTEST_REPOST)
+
+
+def list_lines(job: Job, part: Part) -> None:
+    """Round zero: the shard's distinct lines, from which the corpus's reposts are told."""
+    lines = long_lines(job.store[part.name]["codes"])
+    groups = Groups(lines.keys())
+    places = first_place(part, lines.starts[groups.firsts])
+    job.store[f"lines-{part.number}"] = {"key": groups.keys, "most_place": places}
+
+
+def load_shard(job: Job, part: Part) -> Shard:
+    """The shard with every line that came earlier in the corpus blanked out."""
+    shard = Shard.from_arrays(job.store[part.name])
+    lines = long_lines(shard.codes)
+    reposts = lines.take(~np.isin(lines.starts, job.store[f"firsts-{part.number}"]["offsets"], assume_unique=True))
+    if not len(reposts.starts):
+        return shard
+    codes = shard.codes.copy()
+    codes[reposts.positions()] = BLANK
+    return replace(shard, codes=codes)
+
+
+def open_shard(job: Job, part: Part) -> tuple[Shard, Text, Model, Guide]:
+    shard = load_shard(job, part)
+    text, model = Text(shard.codes, shard.document_limits()), load_model(job.models[shard.model])
+    return shard, text, model, Guide(Table.over(job.store["user"]["slots"]), genre=model.genre_of(text))
+
+
+def candidate_table(part: Part, words: Spans, evidence: Columns, drop_known: bool) -> Columns:
+    keys = words.keys()
+    table: Columns = {
+        "key": keys,
+        "most_place": first_place(part, words.starts),
+        "most_length": words.lengths.astype(np.uint8),
+    }
+    kept = np.flatnonzero((dictionary().find(keys) < 0) | (not drop_known))
+    return {name: column[kept] for name, column in (table | evidence).items()}
+
+
+def propose(job: Job, part: Part) -> None:
+    """Round one: the shard's candidates, with its share of the evidence for each."""
+    shard, text, model, guide = open_shard(job, part)
+    chances, words, evidence = model.propose(text, guide)
+    if job.phrases:
+        phrases = propose_phrases(text, chances, shard.model)
+        job.store[f"phrases-{part.number}"] = candidate_table(part, *phrases, job.default_dictionary)
+    job.store[f"words-{part.number}"] = candidate_table(part, words, evidence, job.default_dictionary)
+
+
+def phrase_uses(chances: Chances, matches: Matches, codes: NDArray) -> tuple[Matches, NDArray[np.bool_]]:
+    """The matches that are cut at both ends and lie in no longer one that is, and the characters that they cover."""
+    aligned = (cut_before(chances, matches.starts) > USE) & (chances[matches.ends - 1, CUT] > USE)
+    order = np.flatnonzero(aligned)
+    order = order[np.lexsort((-matches.ends[order], matches.starts[order]))]
+    reach = np.maximum.accumulate(np.append(0, matches.ends[order]))
+    kept = order[np.diff(reach) > 0]
+    uses = Matches(matches.starts[kept], matches.ends[kept], matches.keys[kept])
+    covered = np.zeros(len(codes), np.bool_)
+    covered[Spans(codes, uses.starts, uses.ends).positions()] = True
+    return uses, covered
+
+
+def tally(shard: Shard, part: Part, matches: Matches, evidence: Columns) -> tuple[Columns, Columns]:
+    """Pool the evidence of each string's occurrences, with its documents and best example; and its spellings."""
+    groups, used = Groups(matches.keys), np.flatnonzero(evidence["count"])
+    quality = (evidence["most"] * 20).astype(np.int64) + 32 * evidence["count"]
+    table = {"key": groups.keys} | pool(
+        groups, evidence | {"most_example": quality << PLACE_BITS | first_place(part, matches.starts)}
+    )
+    numbers, documents = groups.numbers[used], shard.documents[shard.passage_at(matches.starts[used])]
+    distinct = Groups((matches.keys[used] + documents.view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)).firsts
+    table["documents"] = np.bincount(numbers[distinct], minlength=len(groups.keys))
+    # A document that runs on from one shard into the next is to be counted once.
+    for name, edge in (("opening", shard.documents[0]), ("closing", shard.documents[-1])):
+        table[name] = np.zeros(len(groups.keys), np.int64)
+        table[name][numbers[documents == edge]] = edge
+    spelt = Groups(Spans(shard.codes, matches.starts[used], matches.ends[used]).keys())
+    first = used[spelt.firsts]
+    spellings = {"key": spelt.keys, "count": spelt.sum(), "most_word": matches.keys[first]}
+    return table, spellings | {"most_place": first_place(part, matches.starts[first])}
+
+
+def count(job: Job, part: Part) -> None:
+    """Round two: every occurrence in the shard of every shortlisted word and phrase of the whole corpus."""
+    shard, text, model, guide = open_shard(job, part)
+    tables = {name: Table.over(slots) for name, slots in job.store.shared("shortlist").items()}
+    chances = model.weigh(text, replace(guide, found=tables["found"]))
+    phrases, covered = phrase_uses(chances, find_matches(tables["phrases"], text.codes), text.codes)
+    matches = find_matches(tables.get("words", tables["found"]), text.codes)
+    evidence = occurrence_evidence(chances, matches) | model.observe(chances, matches)
+    evidence["count"] = evidence["uses"] & ~(covered[matches.starts] & covered[matches.ends - 1])
+    everywhere = np.ones(len(phrases.keys), np.bool_)
+    for kind, found in {
+        "phrase": (phrases, {"count": everywhere, "most": everywhere}),
+        "word": (matches, evidence),
+    }.items():
+        table, job.store[f"{kind}-spellings-{part.number}"] = tally(shard, part, *found)
+        job.store[f"{kind}-counts-{part.number}"] = table

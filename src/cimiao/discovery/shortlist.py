@@ -1,0 +1,105 @@
+"""Between the rounds: merge the shards' candidates, and keep those that are worth counting."""
+
+import logging
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cimiao.corpus.characters import fold_codes
+from cimiao.discovery import rounds
+from cimiao.discovery.phrases import THRESHOLD, judge_phrases
+from cimiao.discovery.survey import PROPOSED, READ, Survey
+from cimiao.lexicon.dictionary import dictionary
+from cimiao.lexicon.keys import Keys, Offsets, Spans
+from cimiao.lexicon.table import Table, entries_for
+from cimiao.methods.protocol import Columns
+from cimiao.methods.storage import load_model
+
+BYTES_PER_CANDIDATE = 600
+
+
+class Candidates(NamedTuple):
+    words: Spans  # Folded.
+    spelt: Keys  # The key of each as it is first spelt, unfolded.
+    evidence: Columns  # With the columns "key", by which the rows are sorted, and "value".
+
+
+def take_rows(table: Columns, rows: NDArray) -> Columns:
+    return {name: column[rows] for name, column in table.items()}
+
+
+def join_tables(tables: list[Columns]) -> Columns:
+    """It empties `tables` as it goes, so that only one column at a time is held twice."""
+    return {name: np.concatenate([table.pop(name) for table in tables]) for name in list(tables[0])}
+
+
+def fetch(survey: Survey, places: Offsets, lengths: NDArray) -> Spans:
+    """The strings at `places`, as they are spelt there."""
+    ends = np.cumsum(lengths, dtype=np.int64)
+    fetched = Spans(np.empty(ends[-1] if len(ends) else 0, np.uint32), ends - lengths, ends)
+    for shard, which, offsets in survey.visit(places):
+        fetched.codes[fetched.take(which).positions()] = shard.codes[
+            Spans(shard.codes, offsets, offsets + lengths[which]).positions()
+        ]
+    return fetched
+
+
+def select(survey: Survey, tables: Iterable[Columns], value_of: Callable[[Columns], NDArray]) -> Candidates:
+    """The rows that are given a value. Where they would overrun the memory, the lowest values go."""
+    most, kept, least = survey.settings.memory // BYTES_PER_CANDIDATE, [], 0.0
+    for table in tables:
+        table = table | {"value": value_of(table)}
+        table = take_rows(table, np.flatnonzero(table["value"] > least))
+        kept.append(
+            {
+                name: column.astype(np.float32) if column.dtype == np.float64 else column
+                for name, column in table.items()
+            }
+        )
+        if sum(len(table["key"]) for table in kept) > most:
+            least = np.sort(np.concatenate([table["value"] for table in kept]))[-most - 1]
+            kept = [take_rows(table, table["value"] > least) for table in kept]
+    if least:
+        logging.getLogger("cimiao").warning("Only the likeliest %s candidates fit; --memory makes room", f"{most:,}")
+    none = np.zeros(0, np.int64)
+    evidence = join_tables(
+        kept or [{"key": none.view(np.uint64), "most_place": none, "most_length": none, "value": none}]
+    )
+    order = np.argsort(evidence["key"])
+    for name, column in evidence.items():
+        evidence[name] = column[order]
+    spelt = fetch(survey, evidence["most_place"], evidence.pop("most_length"))
+    return Candidates(spelt._replace(codes=fold_codes(spelt.codes)), spelt.keys(), evidence)
+
+
+def shortlist_words(survey: Survey) -> Candidates:
+    """Run round one."""
+    survey.run_round(rounds.propose, "words", "Finding candidates", (READ, PROPOSED))
+    return select(survey, survey.merged("words"), load_model(survey.job.models[survey.models[0]]).shortlist)
+
+
+def shortlist_phrases(survey: Survey) -> Candidates:
+    """Their value is their score."""
+    floor = min(THRESHOLD, THRESHOLD if survey.settings.min_score is None else max(survey.settings.min_score, 0.1))
+
+    def score(table: Columns) -> NDArray:
+        scores = judge_phrases(table)
+        return scores * (scores >= floor) * ~np.isin(table["key"], survey.known)
+
+    return select(survey, survey.merged("phrases") if survey.job.phrases else (), score)
+
+
+def table_of(words: Spans, values: NDArray) -> Table:
+    table = Table(room=len(values) * 5 // 4)
+    for start in range(0, len(values), 500_000):
+        part = slice(start, start + 500_000)
+        table.add(entries_for(words.take(part), values[part]))
+    return table
+
+
+def found_table(survey: Survey, words: Candidates) -> Table:
+    """What a model adapts to: the candidates that it does not have from the dictionary."""
+    new = slice(None) if survey.job.default_dictionary else dictionary().find(words.evidence["key"]) < 0
+    return table_of(words.words.take(new), words.evidence["value"][new])

@@ -1,0 +1,1 @@
+"""The suffix index of a text, and the repeats that it shows."""

@@ -1,0 +1,1 @@
+"""Train a model on segmented text, and measure one against it."""

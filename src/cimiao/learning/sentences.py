@@ -1,0 +1,33 @@
+"""Read the segmented text that training and evaluation take."""
+
+from collections.abc import Iterable
+
+from cimiao.corpus.passages import Reading
+from cimiao.corpus.readers import list_files, read_segmented
+from cimiao.errors import CimiaoError
+from cimiao.settings import PathName
+
+Sentences = list[list[str]]
+MOST_CHARACTERS = 50_000_000
+LONGEST_MEAN_WORD = 8
+
+
+def read_sentences(paths: PathName | Iterable[PathName], encoding: str | None) -> Sentences:
+    named = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    sentences: Sentences = []
+    total = 0
+    for name in list_files(named):
+        characters = words = 0
+        for sentence in read_segmented(name, Reading(encoding=encoding)):
+            sentences.append(sentence)
+            characters, words = characters + sum(map(len, sentence)), words + len(sentence)
+            if total + characters > MOST_CHARACTERS:
+                raise CimiaoError(f"{name}: takes the text past {MOST_CHARACTERS:,} characters, the most that is read")
+        if not words:
+            raise CimiaoError(f"{name}: is empty")
+        if characters > LONGEST_MEAN_WORD * words:
+            raise CimiaoError(f"{name}: is not segmented; put a space between words")
+        total += characters
+    if not sentences:
+        raise CimiaoError(f"{named[0] if named else 'the input'}: holds no files to read")
+    return sentences

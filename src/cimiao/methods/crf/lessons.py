@@ -1,0 +1,35 @@
+"""Training text, in pieces small enough to deal into practice corpora."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cimiao.corpus.characters import INVISIBLE, Codes, encode, kinds_of
+from cimiao.lattice.spans import Chances, certain_chances
+
+LONGEST_LESSON = 25_000
+FEWEST_LESSONS = 8
+
+
+class Lesson(NamedTuple):
+    """Some thousands of characters, none invisible, ending in a line break, and how they should be cut."""
+
+    codes: Codes
+    targets: Chances
+    book: str = ""  # Lessons of one book come in a row.
+    genre: int = 0
+    weight: float = 1
+
+
+def lessons_from(sentences: Sequence[Sequence[str]], book: str = "", genre: int = 0, weight: float = 1) -> list[Lesson]:
+    """Each sentence is a list of words, with no space in any."""
+    spaced = encode("".join(" ".join(words) + " \n " for words in sentences))
+    spaced = spaced[kinds_of(spaced) != INVISIBLE]
+    is_space = spaced == ord(" ")
+    codes, targets = spaced[~is_space], certain_chances(np.append(is_space[1:], True)[~is_space])
+    line_ends = np.flatnonzero(codes == ord("\n")) + 1
+    count = max(FEWEST_LESSONS, len(codes) // LONGEST_LESSON)
+    ends = np.unique(line_ends[np.searchsorted(line_ends, np.linspace(0, len(codes), count + 1)[1:-1])])
+    pieces = zip(np.split(codes, ends), np.split(targets, ends), strict=True)
+    return [Lesson(*piece, book, genre, weight) for piece in pieces if len(piece[0])]

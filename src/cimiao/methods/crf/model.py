@@ -1,0 +1,127 @@
+"""The default method: a CRF over gaps, scored by a small network, and a ranker over pooled evidence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cimiao.corpus.characters import CODE_POINTS, KIND_SHIFT, KINDS, Codes, character_table, read_only
+from cimiao.lattice.matches import Matches
+from cimiao.lattice.spans import Chances
+from cimiao.lattice.tokens import Ends
+from cimiao.lexicon.keys import Keys, Spans
+from cimiao.lexicon.table import Table
+from cimiao.methods.crf import passes
+from cimiao.methods.crf.features import BASES, CHARACTER, MOST_CHARACTERS, STRIDES
+from cimiao.methods.crf.genres import guess_genre
+from cimiao.methods.crf.lanes import WIDTH
+from cimiao.methods.crf.network import GENRES, Clues, Network
+from cimiao.methods.crf.ranker import check_ranker, rank
+from cimiao.methods.crf.statistics import NO_STATISTICS, Statistics, statistics_of
+from cimiao.methods.pooling import propose_likely
+from cimiao.methods.protocol import Columns, Guide, Proposal, Text
+
+FLOOR = 0.08  # A string is a candidate if it is somewhere a word with this probability,
+MEAN_FLOOR = 0.03  # and over all its occurrences with this.
+MEAN_BANDS = (0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 0.97)
+COUNT_BANDS = (2, 3, 5, 10, 30)
+
+NO_ENDS: Ends = np.zeros(0, np.int64)
+NO_CHANCES: Chances = np.zeros((0, 2), np.float32)
+
+
+def rows_for(characters: int) -> int:
+    """How many rows of weights a model has. Each kind of character has rows too, for those that it never saw."""
+    return int(BASES[CHARACTER] + (KINDS + characters) * STRIDES[CHARACTER])
+
+
+def alphabet_of(characters: Codes) -> NDArray[np.uint16]:
+    alphabet = (character_table() >> KIND_SHIFT).astype(np.uint16) * np.uint16(STRIDES[CHARACTER]) + np.uint16(
+        BASES[CHARACTER]
+    )
+    alphabet[characters] = np.arange(rows_for(0), rows_for(len(characters)), STRIDES[CHARACTER])
+    return alphabet
+
+
+def chances_of(network: Network, clues: Clues, codes: Codes) -> Chances:
+    chances = np.ones((len(codes), 2), np.float32)
+    if len(codes):
+        passes.run(character_table(), network, clues, read_only(codes), np.array([len(codes)]), NO_ENDS, chances)
+    return chances
+
+
+def clues_of(guide: Guide, statistics: Statistics = NO_STATISTICS) -> Clues:
+    return Clues(guide.user.slots, guide.found.slots, statistics, guide.genre)
+
+
+def found_values(evidence: Columns) -> NDArray:
+    mean = evidence["first_sum"] / evidence["first_hits"]
+    values = (
+        1 + np.digitize(mean, MEAN_BANDS) * (len(COUNT_BANDS) + 1) + np.digitize(evidence["first_hits"], COUNT_BANDS)
+    )
+    return values * (mean > MEAN_FLOOR)
+
+
+@dataclass(frozen=True, eq=False)
+class CrfModel:
+    characters: Codes  # Folded; each has its own rows.
+    vocabulary: Keys  # Table entries.
+    weights: NDArray[np.int16]
+    outputs: NDArray[np.int16]
+    genres: NDArray[np.float32]  # For each genre, the log-probability of each character.
+    ranker: NDArray[np.float32]
+
+    method: ClassVar[str] = "crf"
+    threshold: ClassVar[float] = 0.4
+
+    @cached_property
+    def network(self) -> Network:
+        return Network(alphabet_of(self.characters), Table(self.vocabulary).slots, self.weights, self.outputs)
+
+    def cut(self, codes: Codes, limits: Ends, guide: Guide) -> Ends:
+        ends = np.empty(len(codes) + 1, np.int64)
+        count = passes.run(character_table(), self.network, clues_of(guide), read_only(codes), limits, ends, NO_CHANCES)
+        return ends[:count]
+
+    def genre_of(self, text: Text) -> int:
+        return guess_genre(self.genres, self.characters, text.folded)
+
+    def propose(self, text: Text, guide: Guide) -> Proposal:
+        chances = chances_of(self.network, clues_of(guide, statistics_of(text.index)), text.codes)
+        return propose_likely(text, chances, FLOOR)
+
+    def shortlist(self, evidence: Columns) -> NDArray:
+        return found_values(evidence)
+
+    def weigh(self, text: Text, guide: Guide) -> Chances:
+        return chances_of(self.network, clues_of(guide), text.codes)
+
+    def observe(self, chances: Chances, matches: Matches) -> Columns:
+        return {}
+
+    def judge(self, words: Spans, evidence: Columns) -> Columns:
+        return {"score": rank(self.ranker, words, evidence)}
+
+    def to_arrays(self) -> tuple[dict[str, NDArray], dict[str, Any]]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}, {}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray], settings: Mapping[str, Any]) -> Self:
+        characters, genres = len(arrays["characters"]), len(arrays["genres"])
+        expected = {
+            "characters": (np.uint32, (characters,)),
+            "vocabulary": (np.uint64, (arrays["vocabulary"].size,)),
+            "weights": (np.int16, (rows_for(characters), WIDTH)),
+            "outputs": (np.int16, (GENRES + 1 + genres, WIDTH)),
+            "genres": (np.float32, (genres, characters)),
+        }
+        for name, (dtype, shape) in expected.items():
+            if arrays[name].dtype != dtype or arrays[name].shape != shape:
+                raise ValueError(f"its {name} have the wrong shape or type")
+        if characters > MOST_CHARACTERS or arrays["characters"].max(initial=0) >= CODE_POINTS:
+            raise ValueError("its characters are out of range")
+        check_ranker(arrays["ranker"])
+        return cls(**{field.name: arrays[field.name] for field in fields(cls)})

@@ -1,0 +1,211 @@
+"""Train the network and the ranker.
+
+Each epoch deals the lessons into practice corpora of all sizes. Each of those is described in one of the three ways
+that the model will meet text: line by line, with the corpus's statistics, or with the corpus's own candidates.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cimiao.corpus.characters import BREAK, Codes, character_table, fold_codes, kinds_of, read_only
+from cimiao.lattice.line import PAD
+from cimiao.lattice.matches import find_matches
+from cimiao.lattice.spans import span_probabilities
+from cimiao.lexicon.dictionary import dictionary
+from cimiao.lexicon.keys import Groups, Spans, locate
+from cimiao.lexicon.table import Table, entries_for
+from cimiao.methods.crf.descent import Course, Learner, descend, describe_text
+from cimiao.methods.crf.features import BLANK_ROWS, MOST_CHARACTERS, ROW_SIZE
+from cimiao.methods.crf.genres import genre_profiles
+from cimiao.methods.crf.lanes import WIDTH
+from cimiao.methods.crf.lessons import Lesson, lessons_from
+from cimiao.methods.crf.model import FLOOR, CrfModel, alphabet_of, chances_of, found_values, rows_for
+from cimiao.methods.crf.network import GAP, GENRES, SCALE, SINGLE, Clues, Network
+from cimiao.methods.crf.ranker import features_of, fit_ranker
+from cimiao.methods.crf.statistics import NO_STATISTICS, statistics_of
+from cimiao.methods.crf.vocabulary import Inventory
+from cimiao.methods.pooling import occurrence_evidence, pool, propose_likely
+from cimiao.methods.protocol import Columns, Text, whole_text
+from cimiao.settings import Progress
+
+SAMPLE = 30_000  # A string counts as a word if it would be used as one in a sample of this many characters.
+BASE_CAUTION = 3  # What a model has learned already moves more slowly.
+FEWEST_EXAMPLES = 50_000  # With fewer candidates to learn from, a base model's ranker is kept.
+NO_TABLE = Table().slots
+
+
+@dataclass(frozen=True)
+class Settings:
+    epochs: int = 8
+    seed: int = 0
+    rate: float = 0.1
+    caution: float = 0.1  # AdaGrad's starting sum of squares.
+    forget: float = 0.2  # The share of rare dictionary words and remembered strings hidden from a practice corpus.
+    strangers: float = 0.3  # The share of practice corpora that remember nothing of their own book.
+    rarest: int = 4  # A character seen less often gets no weights of its own.
+
+
+class Practice(NamedTuple):
+    text: Text
+    lessons: list[Lesson]
+    network: Network
+    genre: int
+
+
+def quantised(weights: NDArray) -> NDArray[np.int16]:
+    return np.clip(np.rint(weights * SCALE), -(1 << 12), 1 << 12).astype(np.int16)
+
+
+class Trainer:
+    def __init__(self, lessons: Sequence[Lesson], settings: Settings, base: CrfModel | None = None) -> None:
+        self.lessons, self.settings, self.base = lessons, settings, base
+        self.random = np.random.default_rng(settings.seed)
+        self.inventory = Inventory(
+            [(lesson.codes, lesson.targets) for lesson in lessons], base.vocabulary if base else None
+        )
+        self.characters = self.choose_characters()
+        self.alphabet = alphabet_of(self.characters)
+        self.genre_count = max(lesson.genre for lesson in lessons)
+        weights = self.random.normal(0, 0.02, (rows_for(len(self.characters)), WIDTH)).astype(np.float32)
+        weights[:BLANK_ROWS] = 0
+        outputs = np.full((GENRES + 1 + self.genre_count, WIDTH), 0.1, np.float32)
+        outputs[:GENRES] = self.random.normal(0, 0.3, (GENRES, WIDTH))
+        squares = np.full(len(weights), settings.caution, np.float32)
+        if base:
+            genre = base.genre_of(whole_text(np.concatenate([lesson.codes for lesson in lessons])))
+            weights[: len(base.weights)] = base.weights / SCALE
+            outputs = (base.outputs[[GAP, SINGLE, GENRES + genre]] / SCALE).astype(np.float32)
+            squares[: len(base.weights)] = BASE_CAUTION
+        self.learner = Learner(weights, outputs, squares)
+
+    def choose_characters(self) -> Codes:
+        counts = np.bincount(fold_codes(np.concatenate([lesson.codes for lesson in self.lessons])))
+        common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.settings.rarest)]
+        if self.base:
+            common = np.append(self.base.characters, common[~np.isin(common, self.base.characters)])
+        return common[:MOST_CHARACTERS].astype(np.uint32)
+
+    def deal(self, longest: int) -> Iterator[Practice]:
+        """Practice corpora of up to `longest` lessons, each with a vocabulary that has not seen it."""
+        weights, outputs = quantised(self.learner.weights), quantised(self.learner.outputs)
+        for _, group in groupby(range(len(self.lessons)), key=lambda number: self.lessons[number].book):
+            book = left = list(group)
+            whole_book = self.inventory.total(book)
+            while left:
+                size = int((longest + 1) ** self.random.random() ** 2)
+                start = self.random.choice([0, max(len(left) - size, 0)])
+                numbers, left = left[start : start + size], left[:start] + left[start + size :]
+                stranger = self.random.random() < self.settings.strangers and len(book) < len(self.lessons)
+                hidden = whole_book if stranger else self.inventory.total(numbers)
+                table = Table(self.inventory.entries_without(numbers, hidden, self.settings.forget, self.random))
+                lessons = [self.lessons[number] for number in numbers]
+                text = whole_text(read_only(np.concatenate([lesson.codes for lesson in lessons])))
+                yield Practice(text, lessons, Network(self.alphabet, table.slots, weights, outputs), lessons[0].genre)
+
+    def first_round(self, practice: Practice) -> tuple[Spans, Columns, Clues]:
+        """The candidates that discovery would shortlist, their evidence, and the clues for its second round."""
+        clues = Clues(NO_TABLE, NO_TABLE, statistics_of(practice.text.index), practice.genre)
+        _, words, evidence = propose_likely(
+            practice.text, chances_of(practice.network, clues, practice.text.codes), FLOOR
+        )
+        values = found_values(evidence) * (dictionary().find(words.keys()) < 0)
+        kept = np.flatnonzero(values)
+        found = Table(entries_for(words.take(kept), values[kept]))
+        evidence = {name: column[kept] for name, column in evidence.items()}
+        return words.take(kept), evidence, Clues(NO_TABLE, found.slots, NO_STATISTICS, practice.genre)
+
+    def clues_for(self, practice: Practice, epoch: int) -> Clues:
+        way = self.random.integers(3 if epoch else 2)
+        if way == 2:
+            return self.first_round(practice)[2]
+        statistics = statistics_of(practice.text.index) if way else NO_STATISTICS
+        return Clues(NO_TABLE, NO_TABLE, statistics, practice.genre)
+
+    def describe(self, epoch: int) -> Course:
+        breaks = [np.count_nonzero(kinds_of(lesson.codes) == BREAK) for lesson in self.lessons]
+        places = sum(len(lesson.codes) for lesson in self.lessons) + sum(breaks) * (2 * PAD - 1)
+        course = Course(
+            np.empty(places * ROW_SIZE, np.uint16),
+            np.empty(places, np.float32),
+            np.empty((places, 2), np.float32),
+            np.empty((sum(breaks), 4), np.int64),
+        )
+        place = line = 0
+        for practice in self.deal(12):
+            codes, clues = practice.text.codes, self.clues_for(practice, epoch)
+            lines = course.lines[line : line + np.count_nonzero(kinds_of(codes) == BREAK)]
+            part = Course(course.rows[place * ROW_SIZE :], course.rules[place:], course.targets[place:], lines)
+            targets = np.concatenate([lesson.targets for lesson in practice.lessons])
+            describe_text(character_table(), practice.network, clues, codes, targets, part)
+            lines[:, 0] += place
+            lines[:, 2] = practice.genre * (self.random.random(len(lines)) < 0.7)
+            lines[:, 3] = 100 * practice.lessons[0].weight
+            place, line = lines[-1, 0] + lines[-1, 1] + PAD, line + len(lines)
+        return course
+
+    def run_epoch(self, epoch: int) -> float:
+        """Returns the mean squared error of the cut probabilities."""
+        course = self.describe(epoch)
+        self.random.shuffle(course.lines)
+        done = (epoch + np.linspace(0, 1, len(course.lines))) / self.settings.epochs
+        rates = (self.settings.rate * np.minimum(1, 2 * (1 - done))).astype(np.float32)
+        hidden = np.empty((course.lines[:, 1].max(), WIDTH), np.float32)
+        return descend(self.learner, course, rates, hidden) / len(course.rules)
+
+    def ranker_examples(self, practice: Practice) -> tuple[NDArray, NDArray, NDArray]:
+        words, evidence, clues = self.first_round(practice)
+        codes = practice.text.codes
+        matches = find_matches(Table.over(clues.found), codes)
+        targets = np.concatenate([lesson.targets for lesson in practice.lessons])
+        truth = span_probabilities(targets, matches.starts, matches.ends)
+        columns = occurrence_evidence(chances_of(practice.network, clues, codes), matches)
+        groups = Groups(matches.keys)
+        pooled = pool(groups, columns | {"true_sum": truth, "most_true": truth})
+        order = np.argsort(groups.keys)
+        order = order[locate(groups.keys[order], words.keys())]
+        evidence |= {name: column[order] for name, column in pooled.items()}
+        evidence["most_characters"] = np.full(len(order), len(codes))
+        draws = np.maximum(evidence["hits"] * min(1, SAMPLE / len(codes)), np.minimum(evidence["hits"], 1.5))
+        chance = np.minimum(
+            evidence["most_true"], 1 - (1 - np.minimum(evidence["true_sum"] / evidence["hits"], 1)) ** draws
+        )
+        weights = np.full(len(order), practice.lessons[0].weight ** 3)
+        return features_of(words, evidence), chance, weights
+
+    def finish(self) -> CrfModel:
+        examples = [self.ranker_examples(practice) for practice in self.deal(80)]
+        features, targets, weights = map(np.concatenate, zip(*examples, strict=True))
+        self.examples = features, targets, weights
+        few = len(targets) < FEWEST_EXAMPLES
+        texts = [
+            fold_codes(
+                np.concatenate([self.characters, *(lesson.codes for lesson in self.lessons if lesson.genre == genre)])
+            )
+            for genre in range(1, self.genre_count + 1)
+        ]
+        return CrfModel(
+            self.characters,
+            self.inventory.all_entries(),
+            quantised(self.learner.weights),
+            quantised(self.learner.outputs),
+            genre_profiles(self.characters, texts),
+            self.base.ranker if self.base and few else fit_ranker(features, targets, weights, self.random),
+        )
+
+
+def train_on(lessons: Sequence[Lesson], settings: Settings, base: CrfModel | None, progress: Progress) -> CrfModel:
+    progress("Training", 0)
+    trainer = Trainer(lessons, settings, base)
+    for epoch in range(settings.epochs):
+        trainer.run_epoch(epoch)
+        progress("Training", (epoch + 1) / (settings.epochs + 1))
+    return trainer.finish()
+
+
+def train(sentences: Sequence[Sequence[str]], base: CrfModel | None, progress: Progress) -> CrfModel:
+    return train_on(lessons_from(sentences), Settings(), base, progress)

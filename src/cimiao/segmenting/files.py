@@ -1,0 +1,105 @@
+"""Cut files of any size, a line out for each line in."""
+
+import logging
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cimiao.corpus.characters import encode
+from cimiao.corpus.passages import LONGEST_PASSAGE, Passage
+from cimiao.corpus.readers import file_stamp, read_file
+from cimiao.corpus.readers.streams import opened
+from cimiao.corpus.varieties import SAMPLE, Chooser, peek
+from cimiao.errors import CimiaoError
+from cimiao.lexicon.table import Table
+from cimiao.lexicon.user import source_entries
+from cimiao.methods.protocol import Guide, Model, whole_text
+from cimiao.methods.storage import load_model, model_files
+from cimiao.segmenting.strings import lines_of
+from cimiao.settings import Settings
+from cimiao.threads import cores, ordered_map
+
+FEWEST_BYTES = 120  # Less text has nothing to adapt to.
+
+
+class Stretch(NamedTuple):
+    model: Model
+    guide: Guide
+    passages: list[Passage]
+
+
+def cut_stretch(stretch: Stretch) -> bytes:
+    text = "".join(passage.text if passage.unfinished else passage.text + "\n" for passage in stretch.passages)
+    codes = encode(text)
+    limits = np.cumsum([len(passage.text) + (not passage.unfinished) for passage in stretch.passages])
+    lines = lines_of(codes, stretch.model.cut(codes, limits, stretch.guide))
+    return (lines + " " * (stretch.passages[-1].unfinished and bool(lines))).encode(errors="replace")
+
+
+def batched(passages: Iterable[Passage], size: int) -> Iterator[list[Passage]]:
+    batch, filled = [], 0
+    for passage in passages:
+        batch.append(passage)
+        filled += len(passage.text) + 1
+        if filled >= size:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def stretches(files: Sequence[str], settings: Settings, found: Table | None) -> Iterator[Stretch]:
+    """A file's opening picks its model and, when adapting, its genre. A pipe is not kept waiting for more."""
+    models, picked = model_files(settings.model, settings.method), set()
+    chooser, reading = Chooser(models), replace(settings.reading, keep_lines=True)
+    guide = Guide(Table(source_entries(settings.words, settings.force) if settings.words else None), found or Table())
+    for name in files:
+        is_pipe = not file_stamp(name)[0]
+        sample, passages = peek(read_file(name, reading), 1 if is_pipe else SAMPLE)
+        if not sample and not (passages := list(passages)):  # type: ignore[assignment]
+            continue
+        choice = chooser.choose(sample)
+        if found is None and settings.model == "auto" and choice not in picked:
+            picked.add(choice)
+            logging.getLogger("cimiao").info("Picked the %s model", choice)
+        model = load_model(models[choice])
+        own = guide if found is None else replace(guide, genre=model.genre_of(whole_text(encode(sample))))
+        for batch in batched(passages, 1 if is_pipe else LONGEST_PASSAGE // 4):
+            yield Stretch(model, own, batch)
+
+
+def spool(name: str, stack: ExitStack) -> str:
+    """A pipe's bytes in a file that can be read twice, and goes when `stack` closes."""
+    from tempfile import TemporaryDirectory
+
+    path = Path(stack.enter_context(TemporaryDirectory(prefix="cimiao-"))) / "standard input"
+    try:
+        with path.open("wb") as stream, opened(name) as chunks:
+            stream.writelines(chunks)
+    except OSError as error:
+        raise CimiaoError(f"{path.parent}: cannot be written: {error.strerror}") from error
+    return str(path)
+
+
+def segment_files(files: Sequence[str], settings: Settings, adapt: bool = True) -> Generator[bytes, None, None]:
+    """The segmented text of the files that `list_files` gave, in pieces of UTF-8."""
+    with ExitStack() as stack:
+        found = None
+        if adapt:
+            files = [name if file_stamp(name)[0] else spool(name, stack) for name in files]
+        sizes = [file_stamp(name)[0] for name in files]
+        if adapt and sum(sizes) >= FEWEST_BYTES:
+            from cimiao.segmenting.adapting import learn
+
+            found, _ = learn([], files, settings)
+        workers = settings.workers or cores() if all(sizes) and sum(sizes) > LONGEST_PASSAGE else 1
+        first, done = 0.0 if found is None else 0.7, 0
+        for piece in ordered_map(cut_stretch, stretches(files, settings, found), workers):
+            yield piece
+            done += len(piece)
+            if settings.progress and all(sizes):  # Spaces make the output about a fifth longer than the input.
+                settings.progress("Cutting", first + (1 - first) * min(done / 1.2 / sum(sizes), 1))

@@ -1,0 +1,153 @@
+"""A model with a user's words."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, chain, pairwise
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+
+from cimiao.corpus.characters import Codes, encode
+from cimiao.errors import CimiaoError
+from cimiao.lattice.tokens import Ends
+from cimiao.lexicon.keys import Keys
+from cimiao.lexicon.user import file_entries, user_entries
+from cimiao.methods.protocol import Guide
+from cimiao.methods.storage import load_model, model_files
+from cimiao.segmenting.strings import tokens_of
+from cimiao.settings import PathName, Settings, Sources, split_sources
+from cimiao.threads import ordered_map
+
+BATCH = 1 << 16  # Characters cut by one call of a kernel.
+
+
+class Boundaries(NamedTuple):
+    """The tokens of text i end at `ends[offsets[i] : offsets[i + 1]]`, counted in characters from its start."""
+
+    ends: Ends
+    offsets: Ends
+
+
+class Batch(NamedTuple):
+    text: str
+    codes: Codes
+    limits: Ends
+    ends: Ends
+
+    def offsets(self) -> Ends:
+        return np.searchsorted(self.ends, np.append(0, self.limits), "right")
+
+
+class Segmenter:
+    """Cuts text into tokens that join back to it. Threads may share one, and it can be pickled."""
+
+    def __init__(self, model: PathName = "modern", *, method: str | None = None, workers: int = 1) -> None:
+        """`model` is "modern", "classical" or a file. `workers` is the number of threads for batches."""
+        if model == "auto":
+            raise CimiaoError('a Segmenter needs one model: "classical", "modern" or a file')
+        self.workers = Settings(workers=workers).workers or 1
+        [self._file] = model_files(model, method).values()
+        self._open(Guide())
+
+    def _open(self, guide: Guide) -> None:
+        self._model, self._guide, self._lock = load_model(self._file), guide, threading.Lock()
+
+    def __getstate__(self) -> tuple[str, Guide, int]:
+        return self._file, self._guide, self.workers
+
+    def __setstate__(self, state: tuple[str, Guide, int]) -> None:
+        self._file, guide, self.workers = state
+        self._open(guide)
+
+    def __copy__(self) -> "Segmenter":
+        from copy import deepcopy
+
+        return deepcopy(self)
+
+    def cut(self, text: str) -> list[str]:
+        """The tokens of `text`, whitespace and punctuation among them."""
+        codes = encode(_checked(text))
+        return tokens_of(text, codes, self._model.cut(codes, np.array([len(codes)]), self._guide))
+
+    lcut = cut
+
+    def cut_many(self, texts: Iterable[str]) -> list[list[str]]:
+        cut: list[list[str]] = []
+        for batch in self._cut_batches(texts):
+            tokens = tokens_of(batch.text, batch.codes, batch.ends)
+            cut += [tokens[start:end] for start, end in pairwise(batch.offsets().tolist())]
+        return cut
+
+    def boundaries(self, texts: Iterable[str]) -> Boundaries:
+        """Where the tokens end, with no string made."""
+        ends, counts = [np.zeros(0, np.int64)], [np.zeros(1, np.int64)]
+        for batch in self._cut_batches(texts):
+            counts.append(np.diff(batch.offsets()))
+            ends.append(batch.ends - np.repeat(np.append(0, batch.limits[:-1]), counts[-1]))
+        return Boundaries(np.concatenate(ends), np.concatenate(counts).cumsum())
+
+    def _cut_batches(self, texts: Iterable[str]) -> Iterator[Batch]:
+        if isinstance(texts, str):
+            raise TypeError("expected many texts, not one string; use cut(text), or pass [text]")
+        listed = texts if isinstance(texts, list) else list(texts)
+        limits = np.fromiter(map(len, listed), np.int64, len(listed)).cumsum()
+        firsts = np.flatnonzero(np.diff((limits - 1) // BATCH, prepend=-2)).tolist()
+
+        def cut(rows: tuple[int, int]) -> Batch:
+            text = "".join(listed[rows[0] : rows[1]])
+            codes, own = encode(text), limits[rows[0] : rows[1]] - (limits[rows[1] - 1] - len(text))
+            return Batch(text, codes, own, self._model.cut(codes, own, self._guide))
+
+        return ordered_map(cut, pairwise([*firsts, len(listed)]), min(self.workers, len(firsts)))
+
+    def tokenize(self, text: str, mode: str = "default") -> list[tuple[str, int, int]]:
+        """Each token with its start and end. In the mode "search", the words inside a long token come before it."""
+        if mode not in ("default", "search"):
+            raise CimiaoError(f'mode is "default" or "search", not {mode!r}')
+        tokens = self.cut(text)
+        ends = list(accumulate(map(len, tokens)))
+        placed = list(zip(tokens, chain([0], ends), ends, strict=False))
+        if mode == "default":
+            return placed
+        from cimiao.segmenting.search import with_inner_words
+
+        return with_inner_words(text, placed, self._guide.user)
+
+    def cut_for_search(self, text: str) -> list[str]:
+        """The tokens, and the dictionary and user words inside them: what a search engine should index."""
+        return [token for token, _, _ in self.tokenize(text, "search")]
+
+    lcut_for_search = cut_for_search
+
+    def add_word(self, word: str, freq: int | None = None, tag: str | None = None, *, force: bool = False) -> None:
+        """Keep `word` whole where that breaks no neighbour; with `force`, even where it does.
+
+        `freq` and `tag` are jieba's arguments. A frequency of 0 deletes the word; otherwise neither has an effect.
+        """
+        self._add(user_entries([(_checked(word), freq)], force))
+
+    def del_word(self, word: str) -> None:
+        """Never give `word` as one token."""
+        self.add_word(word, 0)
+
+    def load_userdict(self, file: PathName | IO[Any], *, force: bool = False) -> None:
+        """Add the words of a plain list, another tool's dictionary, or one of our own lists."""
+        self._add(file_entries(file, force))
+
+    def _add(self, entries: Keys) -> None:
+        with self._lock:
+            self._guide.user.add(entries)
+
+    def adapt(self, texts: Sources) -> None:
+        """Learn the genre and the recurring words of a corpus, in place of any learned before."""
+        from cimiao.segmenting.adapting import learn
+
+        found, genre = learn(*split_sources(texts), Settings(model=self._file, phrases=False, workers=self.workers))
+        self._guide = replace(self._guide, found=found, genre=genre)
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a string, not {type(text).__name__}")
+    return text

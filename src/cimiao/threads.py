@@ -1,0 +1,30 @@
+"""Spread work over threads. Kernels release the GIL, and threads, unlike Numba's own, survive a fork."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """`map`, with no more than `workers` items under way or waiting to be taken."""
+    if workers <= 1:
+        yield from map(function, items)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(workers) as pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            ready = [pending.popleft().result()] if len(pending) == workers else []
+            pending.append(pool.submit(function, item))
+            yield from ready
+        while pending:
+            yield pending.popleft().result()

@@ -1,0 +1,78 @@
+"""The lessons of the bundled CRF models: the segmented files, and the raw text that the teacher labelled."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from cimiao.corpus.characters import BREAK, INVISIBLE, LOOSE, encode, kinds_of
+from cimiao.lattice.spans import Chances
+from cimiao.methods.crf.lessons import Lesson, lessons_from
+from training import sources
+from training.sources import BLOCK, RAW, STANDARDS, block_file, usable
+
+GENRES = {
+    "classical": ("ci", "shi", "qu", "history", "early", "tales", "medicine", "buddhist", "fiction"),
+    "modern": ("fiction", "essays", "reference", "news", "web"),
+}
+# The genre of each segmented file; None for a mixture.
+SEGMENTED = {
+    "classical": {
+        "classical/song_ci.model.txt": "ci",
+        "classical/songshi.model.txt": "history",
+        "classical/zuozhuan.txt": "early",
+        "classical/buddhist.model.txt": "buddhist",
+        "classical/histories_and_tales.model.txt": None,
+        "classical/medicine_and_notes.model.txt": None,
+        "classical/novels.model.txt": "fiction",
+        "classical/shi_and_qu.model.txt": None,
+    },
+    "modern": {
+        "classical/novels.model.txt": "fiction",
+        "modern/web_and_news.model.txt": None,
+        "modern/wikipedia.model.txt": "reference",
+    },
+}
+SEGMENTED_WEIGHT = 2
+UNPUNCTUATED_EVERY = 10  # One classical block in this many loses its punctuation.
+
+
+def chances_from(tags: np.ndarray, kinds: np.ndarray) -> Chances:
+    """From BMES probabilities. Each gap is judged by the characters on both its sides."""
+    ends, begins = tags[:, 2] + tags[:, 3], tags[:, 0] + tags[:, 3]
+    cut = (ends + np.append(begins[1:], 1)) / 2
+    apart = kinds > LOOSE
+    cut[apart | np.append(apart[1:], True)] = 1
+    before = np.append(1, cut[:-1])
+    return np.column_stack([cut, np.clip(tags[:, 3], np.maximum(before + cut - 1, 0), np.minimum(before, cut))])
+
+
+def distilled(data: Path, work: Path, name: str, genre: int, variety: str) -> Iterator[Lesson]:
+    text = (data / "raw" / name).read_text("utf-8")
+    codes, flags = encode(text), usable(data, text)
+    standard = STANDARDS.index("zuozhuan" if RAW[name].genre == "early" else "guideline")
+    blocks = [block for block in range(len(text) // BLOCK + 1) if block_file(work, name, block).exists()]
+    for order, block in enumerate(blocks):
+        part = slice(block * BLOCK, (block + 1) * BLOCK)
+        kinds = kinds_of(codes[part])
+        chances = chances_from(np.load(block_file(work, name, block))[:, standard] / 255, kinds)
+        kept = flags[part] & (kinds != INVISIBLE)
+        if variety == "classical" and order % UNPUNCTUATED_EVERY == UNPUNCTUATED_EVERY // 2:
+            kept &= (kinds <= LOOSE) | (kinds == BREAK)
+        targets = np.vstack([chances[kept], [1, 1]]).astype(np.float32)
+        yield Lesson(np.append(codes[part][kept], np.uint32(ord("\n"))), targets, name, genre)
+
+
+def lessons_of(data: Path, work: Path, variety: str) -> list[Lesson]:
+    numbers = {genre: number for number, genre in enumerate(GENRES[variety], 1)}
+    lessons: list[Lesson] = []
+    for name, genre in SEGMENTED[variety].items():
+        sentences = sources.read_segmented(data / "train" / name)
+        lessons += lessons_from(sentences, name, numbers.get(genre, 0), SEGMENTED_WEIGHT)
+    if variety == "modern":
+        daily = sources.january_with_whole_names(data) + sources.february_with_whole_names(data)
+        lessons += lessons_from(daily, "peoples_daily", numbers["news"], 1)
+    for name, source in RAW.items():
+        if source.genre in numbers:
+            lessons += distilled(data, work, name, numbers[source.genre], variety)
+    return lessons
