@@ -54,7 +54,7 @@ def progress_bar(wanted: bool = True) -> Iterator[Progress | None]:
     from rich import progress
     from rich.console import Console
 
-    columns = (progress.SpinnerColumn(), *progress.Progress.get_default_columns(), "left")
+    columns: Any = (progress.SpinnerColumn(), *progress.Progress.get_default_columns(), "left")
     settings: dict[str, Any] = {"transient": True, "redirect_stdout": False, "speed_estimate_period": 3600}
     with progress.Progress(*columns, console=Console(stderr=True), **settings) as bar:
         task = bar.add_task("Starting", total=1)

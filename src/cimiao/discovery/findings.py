@@ -48,7 +48,7 @@ class Findings(Sequence[Word]):
     @overload
     def __getitem__(self, which: slice | NDArray) -> "Findings": ...
     def __getitem__(self, which: Any) -> "Word | Findings":
-        if isinstance(which, slice) or getattr(which, "ndim", 0):
+        if isinstance(which, slice) or getattr(which, "ndim", False):
             return Findings({name: column[which] for name, column in self.columns.items()}, self.summary)
         row = range(len(self))[which]
         return next(iter(self[row : row + 1]))

@@ -92,7 +92,7 @@ def fill_groups(keys: Keys, slots: NDArray[np.int32], numbers: Offsets, firsts: 
     """`slots` is a hash table, all zeros, of one more than each group's first place in `keys`."""
     groups = 0
     for place in range(len(keys)):
-        slot = np.int64(((keys[place] >> np.uint64(32)) * np.uint64(len(slots))) >> np.uint64(32))
+        slot = int(np.int64(((keys[place] >> np.uint64(32)) * np.uint64(len(slots))) >> np.uint64(32)))
         while slots[slot] and keys[slots[slot] - 1] != keys[place]:
             slot = slot + 1 if slot + 1 < len(slots) else 0
         if slots[slot]:
