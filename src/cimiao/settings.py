@@ -1,8 +1,8 @@
 """The options of a job, as one object. Importing this loads no NumPy."""
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cimiao.corpus.passages import Reading
@@ -24,6 +24,7 @@ class Settings:
 
     model: PathName = "auto"
     method: str | None = None
+    parameters: Mapping[str, object] = field(default_factory=dict)
     known: Sources = ()
     words: Sources = ()
     force: bool = False
@@ -44,6 +45,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         rules = {
+            "parameters is a dict of names and values": isinstance(self.parameters, Mapping),
             "min_score is from 0 to 1": self.min_score is None or 0 <= self.min_score <= 1,
             "min_count is at least 1": self.min_count >= 1,
             "top is at least 1": self.top is None or self.top >= 1,

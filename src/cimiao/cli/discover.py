@@ -29,6 +29,7 @@ def discover(
     default_dictionary: Annotated[bool, typer.Option(help="Count jieba's dictionary as known.")] = True,
     model: options.Model = "auto",
     method: options.Method = None,
+    assignments: options.Set = None,
     min_score: Annotated[
         float | None, typer.Option(min=0, max=1, metavar="X", help="Lower it for a longer list.")
     ] = None,
@@ -54,6 +55,7 @@ def discover(
         settings = Settings(
             model=model,
             method=method,
+            parameters=options.parameters_of(assignments),
             known=known or (),
             default_dictionary=default_dictionary,
             min_score=min_score,

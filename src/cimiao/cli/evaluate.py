@@ -9,11 +9,15 @@ def evaluate(
     paths: options.Segmented,
     model: options.Model = "auto",
     method: options.Method = None,
+    assignments: options.Set = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Measure word and new-word precision, recall and F1 against segmented text."""
+    parameters = options.parameters_of(assignments)
     with progress_bar() as progress:
-        result = cimiao.evaluate(paths, model=model, method=method, encoding=encoding, progress=progress)
+        result = cimiao.evaluate(
+            paths, model=model, method=method, parameters=parameters, encoding=encoding, progress=progress
+        )
     if model == "auto":
         say(f"Picked the {result.model} model")
     header, rows = (

@@ -19,6 +19,13 @@ def bytes_of(size: str) -> int:
     return int(float(found[1]) * UNITS[found[2]])
 
 
+def parameters_of(assignments: Sequence[str] | None) -> dict[str, str]:
+    for assignment in assignments or ():
+        if "=" not in assignment:
+            raise CimiaoError(f"--set takes NAME=VALUE, not {assignment!r}")
+    return {name.strip(): value for name, _, value in (one.partition("=") for one in assignments or ())}
+
+
 def files_for(paths: Sequence[str], output: Path | None, *others: Sequence[Path | str] | None) -> list[str]:
     """The files that `paths` hold. `output` may replace none of them, nor any of `others`."""
     from cimiao.corpus.readers import list_files
@@ -40,6 +47,10 @@ Output = Annotated[
 ]
 Model = Annotated[str, typer.Option(metavar="auto|classical|modern|FILE", help="With auto, each file's text decides.")]
 Method = Annotated[str | None, typer.Option(metavar="crf|aplstm|xmseg", help="By default crf, or a model file's own.")]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A parameter of aplstm or xmseg. May be repeated."),
+]
 Known = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Words that you have already. May be repeated.")]
 TextField = Annotated[
     str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.", rich_help_panel=READING)

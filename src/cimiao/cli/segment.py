@@ -23,6 +23,7 @@ def segment(
     ] = False,
     model: options.Model = "auto",
     method: options.Method = None,
+    assignments: options.Set = None,
     adapt: Annotated[bool, typer.Option(help="First learn the text's own words. Without it, the text streams.")] = True,
     text_field: options.TextField = None,
     encoding: options.Encoding = None,
@@ -42,6 +43,7 @@ def segment(
         settings = Settings(
             model=model,
             method=method,
+            parameters=options.parameters_of(assignments),
             words=words or (),
             force=force,
             text_field=text_field,

@@ -12,12 +12,28 @@ def train(
     paths: options.Segmented,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     method: options.Method = None,
+    assignments: options.Set = None,
     base: Annotated[
         str | None, typer.Option("--from", metavar="classical|modern|FILE", help="Start from this model.")
     ] = None,
+    raw: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Unsegmented text for aplstm's character vectors. May be repeated."),
+    ] = None,
+    text_field: options.TextField = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Make a model from segmented text."""
     with progress_bar() as progress:
-        cimiao.train(paths, output, method=method, base=base, encoding=encoding, progress=progress)
+        cimiao.train(
+            paths,
+            output,
+            method=method,
+            base=base,
+            parameters=options.parameters_of(assignments),
+            raw=raw or (),
+            text_field=text_field,
+            encoding=encoding,
+            progress=progress,
+        )
     say(f"Wrote {output}. Use it with --model {output}.")

@@ -26,7 +26,6 @@ from cimiao.discovery.survey import COUNTED, PROPOSED, Survey, surveying
 from cimiao.discovery.totals import Totals, add_up
 from cimiao.lexicon.keys import Offsets, Spans, locate
 from cimiao.methods.protocol import Columns
-from cimiao.methods.storage import load_model
 from cimiao.settings import Settings, Sources, split_sources
 
 CONTEXT = 14  # Characters of an example on each side of the word.
@@ -43,7 +42,7 @@ def judge_words(survey: Survey, words: Candidates, totals: Totals) -> Columns:
         for start in range(0, len(seen), BATCH):
             rows = seen[start : start + BATCH]
             evidence = take_rows(totals.evidence, rows)
-            for column, values in load_model(survey.job.models[name]).judge(words.words.take(rows), evidence).items():
+            for column, values in survey.job.model(name).judge(words.words.take(rows), evidence).items():
                 verdicts[column][rows] += values * hits[rows] / evidence["hits"]
     return dict(verdicts)
 
@@ -126,7 +125,7 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
     listed = [entries(survey, "phrase", phrases, totals, {"score": scores}, phrase_rows)]
 
     totals = add_up(survey, "word", words)
-    verdicts, threshold = judge_words(survey, words, totals), load_model(survey.job.models[survey.models[0]]).threshold
+    verdicts, threshold = judge_words(survey, words, totals), survey.job.model(survey.models[0]).threshold
     rows = choose(survey, words, totals, verdicts["score"], threshold)
     rows = rows[locate(phrases.evidence["key"][phrase_rows], words.evidence["key"][rows]) < 0]
     listed.insert(0, entries(survey, "word", words, totals, verdicts, rows))

@@ -5,7 +5,7 @@ shards, and are fetched by place once it is known which are wanted.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +39,10 @@ class Job:
     shard_size: int
     phrases: bool
     default_dictionary: bool
+    parameters: dict[str, object] = field(default_factory=dict)
+
+    def model(self, name: str) -> Model:
+        return load_model(self.models[name], self.parameters)
 
 
 class Bundle(NamedTuple):
@@ -119,7 +123,7 @@ def load_shard(job: Job, part: Part) -> Shard:
 
 def open_shard(job: Job, part: Part) -> tuple[Shard, Text, Model, Guide]:
     shard = load_shard(job, part)
-    text, model = Text(shard.codes, shard.document_limits()), load_model(job.models[shard.model])
+    text, model = Text(shard.codes, shard.document_limits()), job.model(shard.model)
     return shard, text, model, Guide(Table.over(job.store["user"]["slots"]), genre=model.genre_of(text))
 
 

@@ -15,7 +15,6 @@ from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets, Spans
 from cimiao.lexicon.table import Table, entries_for
 from cimiao.methods.protocol import Columns
-from cimiao.methods.storage import load_model
 
 BYTES_PER_CANDIDATE = 600
 
@@ -77,7 +76,7 @@ def select(survey: Survey, tables: Iterable[Columns], value_of: Callable[[Column
 def shortlist_words(survey: Survey) -> Candidates:
     """Run round one."""
     survey.run_round(rounds.propose, "words", "Finding candidates", (READ, PROPOSED))
-    return select(survey, survey.merged("words"), load_model(survey.job.models[survey.models[0]]).shortlist)
+    return select(survey, survey.merged("words"), survey.job.model(survey.models[0]).shortlist)
 
 
 def shortlist_phrases(survey: Survey) -> Candidates:

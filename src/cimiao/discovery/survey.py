@@ -129,6 +129,9 @@ def surveying(strings: Sequence[str], paths: Sequence[PathName], settings: Setti
     shard_size = min(settings.shard_size, int(settings.memory * (1 - RESERVE) - 200e6) // BYTES_PER_CHARACTER)
     room = max(int(settings.memory * (1 - RESERVE)) // (shard_size * BYTES_PER_CHARACTER), 1)
     job = Job(MemoryStore(), models, settings.reading, shard_size, settings.phrases, settings.default_dictionary)
+    if settings.parameters:
+        job = replace(job, parameters=dict(sorted(settings.parameters.items(), key=str)))
+        job.model(next(iter(models)))  # Refuses bad ones before anything is read.
 
     # Pipes and strings can be read here only, and once. So are a few files: what fits one shard stays in memory.
     few = sum(size for size, _ in stamps) <= 4 * shard_size

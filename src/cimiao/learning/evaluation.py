@@ -59,7 +59,7 @@ def evaluate(paths: PathName | Iterable[PathName], **options: Any) -> Evaluation
     text = "\n".join(lines) + "\n"
     name = Chooser(model_files(settings.model, settings.method)).choose(text[:SAMPLE])
     found = discover(text, **options | {"model": name, "phrases": False})
-    segmenter = Segmenter(name, method=settings.method)
+    segmenter = Segmenter(name, method=settings.method, parameters=settings.parameters)
     segmenter.adapt(text)
     cut = [[token for token in segmenter.cut(text) if token != "\n"]]
     wanted = new_words(word for sentence in sentences for word in sentence)

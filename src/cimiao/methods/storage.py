@@ -4,9 +4,11 @@ import json
 import os
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from safetensors.numpy import save
 
 from cimiao.atomic import replacing
 from cimiao.errors import CimiaoError
+from cimiao.methods.parameters import settle
 from cimiao.methods.protocol import Model
 from cimiao.settings import METHODS, VARIETIES, PathName
 
@@ -59,17 +62,25 @@ def save_model(model: Model, path: PathName) -> None:
         stream.write(save(arrays, {"cimiao": json.dumps(header)}))
 
 
-def load_model(path: PathName) -> Model:
-    """Models never change, so everything in a process that names the same file shares one."""
+def load_model(path: PathName, parameters: Mapping[str, object] | None = None) -> Model:
+    """Models never change, so everything in a process that names the same file and values shares one."""
     try:
         status = Path(path).stat()
-        return _load(os.fspath(path), (status.st_ino, status.st_size, status.st_mtime_ns))
+        model: Any = _load(os.fspath(path), (status.st_ino, status.st_size, status.st_mtime_ns))
     except CimiaoError:
         raise
     except OSError as error:
         raise CimiaoError(f"{path}: cannot be read: {error.strerror or error}") from error
     except (SafetensorError, ValueError, LookupError, TypeError, RecursionError) as error:
         raise CimiaoError(f"{path}: is damaged, or is no cimiao model ({error})") from error
+    if not parameters:
+        return model
+    return _with_parameters(model, settle(model.method, getattr(model, "parameters", None), parameters))
+
+
+@lru_cache(maxsize=6)
+def _with_parameters(model: Any, parameters: Any) -> Model:
+    return replace(model, parameters=parameters)
 
 
 @lru_cache(maxsize=6)

@@ -55,6 +55,8 @@ def batched(passages: Iterable[Passage], size: int) -> Iterator[list[Passage]]:
 def stretches(files: Sequence[str], settings: Settings, found: Table | None) -> Iterator[Stretch]:
     """A file's opening picks its model and, when adapting, its genre. A pipe is not kept waiting for more."""
     models, picked = model_files(settings.model, settings.method), set()
+    if settings.parameters:  # Bad ones are refused before a pipe is waited for.
+        load_model(next(iter(models.values())), settings.parameters)
     chooser, reading = Chooser(models), replace(settings.reading, keep_lines=True)
     guide = Guide(Table(source_entries(settings.words, settings.force) if settings.words else None), found or Table())
     for name in files:
@@ -66,7 +68,7 @@ def stretches(files: Sequence[str], settings: Settings, found: Table | None) -> 
         if found is None and settings.model == "auto" and choice not in picked:
             picked.add(choice)
             logging.getLogger("cimiao").info("Picked the %s model", choice)
-        model = load_model(models[choice])
+        model = load_model(models[choice], settings.parameters)
         own = guide if found is None else replace(guide, genre=model.genre_of(whole_text(encode(sample))))
         for batch in batched(passages, 1 if is_pipe else LONGEST_PASSAGE // 4):
             yield Stretch(model, own, batch)

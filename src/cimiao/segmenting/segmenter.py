@@ -1,7 +1,7 @@
 """A model with a user's words."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from typing import IO, Any, NamedTuple
@@ -42,22 +42,30 @@ class Batch(NamedTuple):
 class Segmenter:
     """Cuts text into tokens that join back to it. Threads may share one, and it can be pickled."""
 
-    def __init__(self, model: PathName = "modern", *, method: str | None = None, workers: int = 1) -> None:
+    def __init__(
+        self,
+        model: PathName = "modern",
+        *,
+        method: str | None = None,
+        parameters: Mapping[str, object] | None = None,
+        workers: int = 1,
+    ) -> None:
         """`model` is "modern", "classical" or a file. `workers` is the number of threads for batches."""
         if model == "auto":
             raise CimiaoError('a Segmenter needs one model: "classical", "modern" or a file')
-        self.workers = Settings(workers=workers).workers or 1
+        self.workers = Settings(workers=workers, parameters=parameters or {}).workers or 1
+        self._parameters = dict(parameters or {})
         [self._file] = model_files(model, method).values()
         self._open(Guide())
 
     def _open(self, guide: Guide) -> None:
-        self._model, self._guide, self._lock = load_model(self._file), guide, threading.Lock()
+        self._model, self._guide, self._lock = load_model(self._file, self._parameters), guide, threading.Lock()
 
-    def __getstate__(self) -> tuple[str, Guide, int]:
-        return self._file, self._guide, self.workers
+    def __getstate__(self) -> tuple[str, dict[str, object], Guide, int]:
+        return self._file, self._parameters, self._guide, self.workers
 
-    def __setstate__(self, state: tuple[str, Guide, int]) -> None:
-        self._file, guide, self.workers = state
+    def __setstate__(self, state: tuple[str, dict[str, object], Guide, int]) -> None:
+        self._file, self._parameters, guide, self.workers = state
         self._open(guide)
 
     def __copy__(self) -> "Segmenter":
@@ -143,7 +151,8 @@ class Segmenter:
         """Learn the genre and the recurring words of a corpus, in place of any learned before."""
         from cimiao.segmenting.adapting import learn
 
-        found, genre = learn(*split_sources(texts), Settings(model=self._file, phrases=False, workers=self.workers))
+        settings = Settings(model=self._file, parameters=self._parameters, phrases=False, workers=self.workers)
+        found, genre = learn(*split_sources(texts), settings)
         self._guide = replace(self._guide, found=found, genre=genre)
 
 
