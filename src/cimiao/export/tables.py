@@ -4,10 +4,12 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
+from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
 from cimiao.atomic import replacing
@@ -23,6 +25,10 @@ FORMULA_OR_QUOTE = re.compile(r"\n(?=[=+\-@\"])")
 CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f]")
 
 Table = Mapping[str, NDArray]
+
+
+def text_column(texts: Sequence[str]) -> NDArray:
+    return np.array(texts, StringDType())
 
 
 def batches(table: Table) -> Iterator[list[list[Any]]]:
