@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -53,7 +54,15 @@ class Shard:
 
     def passages(self) -> list[Passage]:
         """Where each passage came from. Their text is left empty."""
+        return self._passages
+
+    @cached_property
+    def _passages(self) -> list[Passage]:
         return [Passage("", *origin) for origin in json.loads(self.origins)]
+
+    @cached_property
+    def _breaks(self) -> Offsets:
+        return np.append(-1, np.flatnonzero(self.codes == NEWLINE))
 
     def passage_at(self, offsets: Offsets) -> Offsets:
         return np.searchsorted(self.starts, offsets, "right") - 1
@@ -63,13 +72,12 @@ class Shard:
 
     def lines_round(self, offsets: Offsets) -> tuple[Offsets, Offsets]:
         """The start and end of the line that holds each offset."""
-        breaks = np.append(-1, np.flatnonzero(self.codes == NEWLINE))
-        after = np.searchsorted(breaks, offsets)
-        return breaks[after - 1] + 1, breaks[after]
+        after = np.searchsorted(self._breaks, offsets)
+        return self._breaks[after - 1] + 1, self._breaks[after]
 
     def cite(self, offsets: Offsets) -> list[str]:
         passages, numbers = self.passages(), self.passage_at(offsets)
-        starts, breaks = self.starts[numbers], np.flatnonzero(self.codes == NEWLINE)
+        starts, breaks = self.starts[numbers], self._breaks
         lines = np.searchsorted(breaks, offsets) - np.searchsorted(breaks, starts)
         hidden = np.searchsorted(self.dropped, offsets, "right") - np.searchsorted(self.dropped, starts)
         places = zip(numbers.tolist(), (offsets - starts + hidden).tolist(), lines.tolist(), strict=True)
