@@ -29,6 +29,7 @@ class Settings:
     words: Sources = ()
     force: bool = False
     rejected: Sources = ()
+    workspace: PathName | None = None
     default_dictionary: bool = True
     min_score: float | None = None
     min_count: int = 1

@@ -26,16 +26,15 @@ def discover(
     paths: options.Paths,
     output: options.Output = None,
     known: options.Known = None,
-    default_dictionary: Annotated[bool, typer.Option(help="Count jieba's dictionary as known.")] = True,
+    workspace: options.Workspace = None,
+    default_dictionary: options.DefaultDictionary = True,
     model: options.Model = "auto",
     method: options.Method = None,
     assignments: options.Set = None,
-    min_score: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="X", help="Lower it for a longer list.")
-    ] = None,
-    min_count: Annotated[int, typer.Option(min=1, metavar="N", help="The fewest uses to list.")] = 1,
+    min_score: options.MinScore = None,
+    min_count: options.MinCount = 1,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="List only the best N.")] = None,
-    phrases: Annotated[bool, typer.Option(help="Also list recurring terms of several words.")] = True,
+    phrases: options.Phrases = True,
     text_field: options.TextField = None,
     encoding: options.Encoding = None,
     workers: options.Workers = None,
@@ -48,7 +47,7 @@ def discover(
     from cimiao.discovery.survey import surveying
     from cimiao.export.tables import write_tsv, writer_for
 
-    files = options.files_for(paths, output, known, [model])
+    files = options.files_for(paths, output, known, [model, workspace or ""])
     if output:
         writer_for(output)
     with progress_bar() as progress:
@@ -57,6 +56,7 @@ def discover(
             method=method,
             parameters=options.parameters_of(assignments),
             known=known or (),
+            workspace=workspace,
             default_dictionary=default_dictionary,
             min_score=min_score,
             min_count=min_count,

@@ -52,6 +52,13 @@ Set = Annotated[
     typer.Option("--set", metavar="NAME=VALUE", help="A parameter of aplstm or xmseg. May be repeated."),
 ]
 Known = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Words that you have already. May be repeated.")]
+Workspace = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Follow a review: accepted words are known, rejected ones stay out.")
+]
+DefaultDictionary = Annotated[bool, typer.Option(help="Count jieba's dictionary as known.")]
+MinScore = Annotated[float | None, typer.Option(min=0, max=1, metavar="X", help="Lower it for a longer list.")]
+MinCount = Annotated[int, typer.Option(min=1, metavar="N", help="The fewest uses to list.")]
+Phrases = Annotated[bool, typer.Option(help="Also list recurring terms of several words.")]
 TextField = Annotated[
     str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.", rich_help_panel=READING)
 ]

@@ -18,6 +18,7 @@ def segment(
     words: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Words to keep whole. May be repeated.")
     ] = None,
+    workspace: options.Workspace = None,
     force: Annotated[
         bool, typer.Option("--force", help="Keep those words whole even where that breaks others.")
     ] = False,
@@ -35,7 +36,7 @@ def segment(
     """Cut text into words: one line out for each line in, with one space between words."""
     from cimiao.segmenting.files import segment_files
 
-    files, written = options.files_for(paths, output, words, [model]), 0
+    files, written = options.files_for(paths, output, words, [model, workspace or ""]), 0
     with (
         progress_bar(bool(output) or not sys.stdout.isatty()) as progress,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
@@ -45,6 +46,7 @@ def segment(
             method=method,
             parameters=options.parameters_of(assignments),
             words=words or (),
+            workspace=workspace,
             force=force,
             text_field=text_field,
             encoding=encoding,

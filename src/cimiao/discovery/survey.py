@@ -27,7 +27,7 @@ from cimiao.lattice.user_words import WANTED
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets
 from cimiao.lexicon.table import Table, entries_for
-from cimiao.lexicon.user import source_entries, source_words
+from cimiao.lexicon.user import source_entries, source_words, with_decisions
 from cimiao.methods.storage import model_files
 from cimiao.settings import PathName, Settings
 from cimiao.threads import cores
@@ -124,6 +124,7 @@ def digest(described: object) -> str:
 @contextmanager
 def surveying(strings: Sequence[str], paths: Sequence[PathName], settings: Settings) -> Iterator[Survey]:
     """Read a corpus. What is read depends on neither the order of the paths nor the number of workers."""
+    settings = with_decisions(settings)
     files, models = sorted(list_files(paths)), model_files(settings.model, settings.method)
     stamps, (user, known) = [file_stamp(name) for name in files], user_words(settings)
     shard_size = min(settings.shard_size, int(settings.memory * (1 - RESERVE) - 200e6) // BYTES_PER_CHARACTER)

@@ -1,6 +1,8 @@
 """A user's words, as entries for the table that steers the cutting."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from cimiao.lattice.user_words import DELETED, FORCED, WANTED
 from cimiao.lexicon.files import read_words
 from cimiao.lexicon.keys import Keys, Spans
 from cimiao.lexicon.table import entries_for
-from cimiao.settings import PathName, Sources, split_sources
+from cimiao.settings import PathName, Settings, Sources, split_sources
 
 LONGEST_USER_WORD = 200
 
@@ -46,3 +48,26 @@ def source_words(sources: Sources) -> Spans:
     words, paths = split_sources(sources)
     lists = [spans_of((word for word, _ in read_words(path)), f"{path}: ") for path in paths]
     return Spans.of_lines(np.concatenate([spans.codes for spans in (spans_of(words), *lists)]))
+
+
+def with_decisions(settings: Settings) -> Settings:
+    """The settings with their workspace read: its accepted words join `words`, and its rejected ones `rejected`."""
+    if settings.workspace is None:
+        return settings
+    from cimiao.review.workspace import Workspace
+
+    with Workspace(settings.workspace) as workspace:
+        accepted, rejected = ([row.word for row in rows] for rows in (workspace.accepted(), workspace.rejected()))
+    return replace(
+        settings,
+        words=[*chain(*split_sources(settings.words)), *accepted],
+        rejected=[*chain(*split_sources(settings.rejected)), *rejected],
+        workspace=None,
+    )
+
+
+def cutting_entries(settings: Settings) -> Keys:
+    """The words to keep whole, and the rejected ones, which are never to be one token."""
+    settings = with_decisions(settings)
+    deleted = entries_for(source_words(settings.rejected), DELETED)
+    return np.concatenate([deleted, source_entries(settings.words, settings.force)])

@@ -16,7 +16,7 @@ from cimiao.corpus.readers.streams import opened
 from cimiao.corpus.varieties import SAMPLE, Chooser, peek
 from cimiao.errors import CimiaoError
 from cimiao.lexicon.table import Table
-from cimiao.lexicon.user import source_entries
+from cimiao.lexicon.user import cutting_entries
 from cimiao.methods.protocol import Guide, Model, whole_text
 from cimiao.methods.storage import load_model, model_files
 from cimiao.segmenting.strings import lines_of
@@ -58,7 +58,8 @@ def stretches(files: Sequence[str], settings: Settings, found: Table | None) -> 
     if settings.parameters:  # Bad ones are refused before a pipe is waited for.
         load_model(next(iter(models.values())), settings.parameters)
     chooser, reading = Chooser(models), replace(settings.reading, keep_lines=True)
-    guide = Guide(Table(source_entries(settings.words, settings.force) if settings.words else None), found or Table())
+    steered = settings.words or settings.rejected or settings.workspace
+    guide = Guide(Table(cutting_entries(settings) if steered else None), found or Table())
     for name in files:
         is_pipe = not file_stamp(name)[0]
         sample, passages = peek(read_file(name, reading), 1 if is_pipe else SAMPLE)

@@ -12,7 +12,7 @@ from cimiao.corpus.characters import Codes, encode
 from cimiao.errors import CimiaoError
 from cimiao.lattice.tokens import Ends
 from cimiao.lexicon.keys import Keys
-from cimiao.lexicon.user import file_entries, user_entries
+from cimiao.lexicon.user import cutting_entries, file_entries, user_entries
 from cimiao.methods.protocol import Guide
 from cimiao.methods.storage import load_model, model_files
 from cimiao.segmenting.strings import tokens_of
@@ -142,6 +142,10 @@ class Segmenter:
     def load_userdict(self, file: PathName | IO[Any], *, force: bool = False) -> None:
         """Add the words of a plain list, another tool's dictionary, or one of our own lists."""
         self._add(file_entries(file, force))
+
+    def load_workspace(self, path: PathName, *, force: bool = False) -> None:
+        """Add the accepted words of a review's workspace, and delete its rejected ones."""
+        self._add(cutting_entries(Settings(workspace=path, force=force)))
 
     def _add(self, entries: Keys) -> None:
         with self._lock:
