@@ -147,13 +147,14 @@ def _table_entries(rows: Iterable[tuple[int, list[str]]], guarded: bool = False)
     from cimiao.corpus.readers.tables import split_top
 
     top, rest = split_top(iter(rows))
-    word_at, count_at, start = 0, None, 0
+    word_at, count_at, spellings_at, start = 0, None, None, 0
     for index, (_, cells) in enumerate(top):
         names = [cell.strip().lower() for cell in cells]
         word_column = next((at for at, name in enumerate(names) if name in _WORD_COLUMNS), None)
         count_column = next((at for at, name in enumerate(names) if name in _COUNT_COLUMNS), None)
         if word_column is not None and (index == 0 or count_column is not None):
             word_at, count_at, start = word_column, count_column, index + 1
+            spellings_at = names.index("spellings") if "spellings" in names else None
             break
     for _, cells in chain(top[start:], rest):
         if word := "".join(cells[word_at : word_at + 1]).strip():
@@ -161,6 +162,15 @@ def _table_entries(rows: Iterable[tuple[int, list[str]]], guarded: bool = False)
             if guarded and word.startswith(("'=", "'+", "'-", "'@")):
                 word = word[1:]
             yield word, next(filter(None, (_count(cell.strip()) for cell in counts)), None)
+            if spellings_at is not None:
+                yield from _other_spellings(word, "".join(cells[spellings_at : spellings_at + 1]))
+
+
+def _other_spellings(word: str, spellings: str) -> list[Entry]:
+    """Those that our own lists give. The count stays with the first."""
+    return (
+        [] if spellings == word else [(one, None) for one in spellings.split() if len(one) == len(word) and one != word]
+    )
 
 
 def _package_entries(chunks: Iterator[bytes], name: str) -> Iterator[Entry]:
@@ -183,3 +193,4 @@ def _json_entries(blocks: Iterator[str]) -> Iterator[Entry]:
             raise CimiaoError(f'{place} has no "word"')
         if word.strip():
             yield word.strip(), _count(fields.get("count", ""))
+            yield from _other_spellings(word.strip(), fields.get("spellings", ""))
