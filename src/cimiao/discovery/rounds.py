@@ -109,11 +109,12 @@ def list_lines(job: Job, part: Part) -> None:
     job.store[f"lines-{part.number}"] = {"key": groups.keys, "most_place": places}
 
 
-def load_shard(job: Job, part: Part) -> Shard:
+def load_shard(job: Job, part: Part, prefix: str = "") -> Shard:
     """The shard with every line that came earlier in the corpus blanked out."""
     shard = Shard.from_arrays(job.store[part.name])
     lines = long_lines(shard.codes)
-    reposts = lines.take(~np.isin(lines.starts, job.store[f"firsts-{part.number}"]["offsets"], assume_unique=True))
+    firsts = job.store[f"{prefix}firsts-{part.number}"]["offsets"]
+    reposts = lines.take(~np.isin(lines.starts, firsts, assume_unique=True))
     if not len(reposts.starts):
         return shard
     codes = shard.codes.copy()

@@ -75,18 +75,19 @@ class Survey:
         for which in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1) if len(order) else ():
             yield Shard.from_arrays(self.job.store[self.parts[numbers[which[0]]].name]), which, offsets[which]
 
-    def drop_reposts(self) -> None:
-        if f"firsts-{len(self.parts) - 1}" in self.job.store:
+    def drop_reposts(self, list_lines: Callable[[Job, Part], None] = rounds.list_lines, prefix: str = "") -> None:
+        """A second way to tell reposts has its own `list_lines`, and a `prefix` for its items in the store."""
+        if f"{prefix}firsts-{len(self.parts) - 1}" in self.job.store:
             return
-        self.run_round(rounds.list_lines, "lines", "Reading", (READ, READ))
+        self.run_round(list_lines, f"{prefix}lines", "Reading", (READ, READ))
         firsts: list[list[Any]] = [[np.zeros(0, np.int32)] for _ in self.parts]
-        for lines in self.merged("lines"):
+        for lines in self.merged(f"{prefix}lines"):
             numbers, offsets = rounds.unpack_places(np.sort(lines["most_place"])[::-1])
             pieces = np.split(offsets.astype(np.int32), np.searchsorted(numbers, range(1, len(firsts))))
             for gathered, piece in zip(firsts, pieces, strict=True):
                 gathered.append(piece)
         for number, gathered in enumerate(firsts):
-            self.job.store[f"firsts-{number}"] = {"offsets": np.concatenate(gathered)}
+            self.job.store[f"{prefix}firsts-{number}"] = {"offsets": np.concatenate(gathered)}
 
 
 def string_passages(strings: Sequence[str], size: int) -> Iterator[Passage]:
@@ -122,8 +123,13 @@ def digest(described: object) -> str:
 
 
 @contextmanager
-def surveying(strings: Sequence[str], paths: Sequence[PathName], settings: Settings) -> Iterator[Survey]:
-    """Read a corpus. What is read depends on neither the order of the paths nor the number of workers."""
+def surveying(
+    strings: Sequence[str], paths: Sequence[PathName], settings: Settings, beside: Survey | None = None
+) -> Iterator[Survey]:
+    """Read a corpus. What is read depends on neither the order of the paths nor the number of workers.
+
+    A corpus read `beside` one that is still open shares its cluster, and never its work folder.
+    """
     settings = with_decisions(settings)
     files, models = sorted(list_files(paths)), model_files(settings.model, settings.method)
     stamps, (user, known) = [file_stamp(name) for name in files], user_words(settings)
@@ -151,7 +157,9 @@ def surveying(strings: Sequence[str], paths: Sequence[PathName], settings: Setti
 
     with ExitStack() as stack:
         run = on_threads(min(settings.workers or cores(), room))
-        if settings.cluster:
+        if beside:
+            run = beside.run
+        elif settings.cluster:
             run = stack.enter_context(on_cluster(settings.cluster, settings.workers or min(cores(), room)))
         if not small:
             name = digest((__version__, str(Path.cwd()), files, replace(job, store=MemoryStore()), settings.memory))
@@ -162,7 +170,7 @@ def surveying(strings: Sequence[str], paths: Sequence[PathName], settings: Setti
                 digest(strings),
             ]
             parent = Path(settings.work_dir) if settings.work_dir else None
-            job = replace(job, store=stack.enter_context(work_folder(parent, name, inputs)))
+            job = replace(job, store=stack.enter_context(work_folder(parent, name + "b" * bool(beside), inputs)))
         job.store["user"] = {"slots": user.slots}
         if "bundle-0" not in job.store:
             rounds.store_shards(job, 0, chain(held, shards))
