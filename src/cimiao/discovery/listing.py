@@ -17,6 +17,7 @@ from cimiao.discovery.shortlist import (
     fetch,
     found_table,
     join_tables,
+    phrase_table,
     shortlist_phrases,
     shortlist_words,
     table_of,
@@ -29,7 +30,7 @@ from cimiao.methods.protocol import Columns
 from cimiao.settings import Settings, Sources, split_sources
 
 CONTEXT = 14  # Characters of an example on each side of the word.
-FREE_SHARE = 0.2  # A word with fewer of its uses than this outside listed phrases is a fragment of them.
+FREE_SHARE = 0.2  # A string with fewer of its uses than this outside longer phrases is a fragment of them.
 BATCH = 200_000
 TEXT = StringDType()
 
@@ -50,9 +51,9 @@ def judge_words(survey: Survey, words: Candidates, totals: Totals) -> Columns:
 def choose(survey: Survey, candidates: Candidates, totals: Totals, scores: NDArray, threshold: float) -> Offsets:
     """The rows to list."""
     settings, evidence = survey.settings, totals.evidence
-    counts, uses = evidence["count"], evidence.get("uses", evidence["count"])
+    counts, free = evidence["count"], evidence["free"] >= FREE_SHARE * evidence["sum"]
     good = scores.round(3) >= (threshold if settings.min_score is None else settings.min_score)
-    good &= (np.maximum(counts, 1) >= settings.min_count) & (counts >= FREE_SHARE * uses) & (scores > 0)
+    good &= (np.maximum(counts, 1) >= settings.min_count) & free & (scores > 0)
     rows = np.flatnonzero(good & (locate(survey.known, evidence["key"]) < 0))
     parts = np.array_split(rows, len(rows) // BATCH + 1)
     return np.concatenate([part[listable(candidates.words.take(part).strings(), counts[part])] for part in parts])
@@ -112,7 +113,7 @@ def add_examples(survey: Survey, table: Columns) -> None:
 def list_entries(survey: Survey) -> tuple[Columns, int]:
     """The entries in no order, and how many candidates there were."""
     words, phrases = shortlist_words(survey), shortlist_phrases(survey)
-    tables = {"found": found_table(survey, words), "phrases": table_of(phrases.words, np.ones(len(phrases.spelt)))}
+    tables = {"found": found_table(survey, words), "phrases": phrase_table(phrases)}
     if not survey.job.default_dictionary:
         tables["words"] = table_of(words.words, np.ones(len(words.spelt)))
     survey.job.store["shortlist"] = {name: tables.pop(name).slots for name in list(tables)}
@@ -120,7 +121,7 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
     survey.report("Ranking", COUNTED)
 
     totals = add_up(survey, "phrase", phrases)
-    scores = phrases.evidence["value"] * (totals.evidence["count"] > 1)
+    scores = phrases.evidence["value"].round(3) * (totals.evidence["count"] > 1)
     phrase_rows = choose(survey, phrases, totals, scores, phrase_finder.THRESHOLD)
     listed = [entries(survey, "phrase", phrases, totals, {"score": scores}, phrase_rows)]
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 DIGITS = "一二三四五六七八九"
 FIGURES = f"[{DIGITS}〇○零十百千万亿两廿卅卌]"
 NUMBER = f"[{DIGITS}〇○零十百千万亿两廿卅卌几多余数半点]"
+UNIT = "(?:[年月日号时分秒点万亿千百多余个届次期名位人家元块米岁倍周天条件项种台只吨斤克度层楼级]|世纪|小时|[公厘毫英美欧港平立海])"
 HAN = "[〇\u3040-\u30ff\u3400-\u9fff\ue000-\ufaff\U00020000-\U0010ffff]"
 UNLISTED = re.compile(
     rf"""^(?:
@@ -18,7 +19,8 @@ UNLISTED = re.compile(
       | [第初闰]?(?=.*{FIGURES}){NUMBER}+(?:世纪|年代|[年月日号时分秒点])?
       | (?:(?:{FIGURES}+|[元正闰])[年月日])+
       | {NUMBER}+分之{NUMBER}+
-      | [^a-z\n]?\d[^a-z\n]*(?<!\d) | 第?\d[^a-z\n]*       # 2013年, 第3届, 5万元; but not 双11 or 5G专网
+      | 第\d[^a-z\n]* | \d[^a-z\n]*\d                      # 第3届, 3月5
+      | [^a-z\n]?\d+(?:[^a-z\d\n]|{UNIT}[^a-z\n]*)         # 2013年, 约5万元; but not 双11, 618大促 or 5G专网
     )$""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -16,13 +16,13 @@ from cimiao.corpus.readers import read_file
 from cimiao.corpus.shards import BLANK, Shard, cut_shards
 from cimiao.corpus.varieties import Chooser
 from cimiao.discovery.phrases import propose_phrases
+from cimiao.discovery.phrases.uses import outside_phrases, phrase_uses
 from cimiao.discovery.stores import Store
 from cimiao.lattice.matches import Matches, find_matches
-from cimiao.lattice.spans import CUT, Chances, cut_before
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Groups, Offsets, Spans
 from cimiao.lexicon.table import Table
-from cimiao.methods.pooling import USE, occurrence_evidence, pool
+from cimiao.methods.pooling import occurrence_evidence, pool
 from cimiao.methods.protocol import Columns, Guide, Model, Text
 from cimiao.methods.storage import load_model
 
@@ -141,25 +141,12 @@ def candidate_table(part: Part, words: Spans, evidence: Columns, drop_known: boo
 
 def propose(job: Job, part: Part) -> None:
     """Round one: the shard's candidates, with its share of the evidence for each."""
-    shard, text, model, guide = open_shard(job, part)
+    _, text, model, guide = open_shard(job, part)
     chances, words, evidence = model.propose(text, guide)
     if job.phrases:
-        phrases = propose_phrases(text, chances, shard.model)
+        phrases = propose_phrases(text, chances)
         job.store[f"phrases-{part.number}"] = candidate_table(part, *phrases, job.default_dictionary)
     job.store[f"words-{part.number}"] = candidate_table(part, words, evidence, job.default_dictionary)
-
-
-def phrase_uses(chances: Chances, matches: Matches, codes: NDArray) -> tuple[Matches, NDArray[np.bool_]]:
-    """The matches that are cut at both ends and lie in no longer one that is, and the characters that they cover."""
-    aligned = (cut_before(chances, matches.starts) > USE) & (chances[matches.ends - 1, CUT] > USE)
-    order = np.flatnonzero(aligned)
-    order = order[np.lexsort((-matches.ends[order], matches.starts[order]))]
-    reach = np.maximum.accumulate(np.append(0, matches.ends[order]))
-    kept = order[np.diff(reach) > 0]
-    uses = Matches(matches.starts[kept], matches.ends[kept], matches.keys[kept])
-    covered = np.zeros(len(codes), np.bool_)
-    covered[Spans(codes, uses.starts, uses.ends).positions()] = True
-    return uses, covered
 
 
 def tally(shard: Shard, part: Part, matches: Matches, evidence: Columns) -> tuple[Columns, Columns]:
@@ -187,14 +174,10 @@ def count(job: Job, part: Part) -> None:
     shard, text, model, guide = open_shard(job, part)
     tables = {name: Table.over(slots) for name, slots in job.store.shared("shortlist").items()}
     chances = model.weigh(text, replace(guide, found=tables["found"]))
-    phrases, covered = phrase_uses(chances, find_matches(tables["phrases"], text.codes), text.codes)
+    phrases, phrase_evidence, covered = phrase_uses(tables["phrases"], text.codes, chances)
     matches = find_matches(tables.get("words", tables["found"]), text.codes)
     evidence = occurrence_evidence(chances, matches) | model.observe(chances, matches)
-    evidence["count"] = evidence["uses"] & ~(covered[matches.starts] & covered[matches.ends - 1])
-    everywhere = np.ones(len(phrases.keys), np.bool_)
-    for kind, found in {
-        "phrase": (phrases, {"count": everywhere, "most": everywhere}),
-        "word": (matches, evidence),
-    }.items():
+    evidence |= outside_phrases(evidence, matches, covered)
+    for kind, found in {"phrase": (phrases, phrase_evidence), "word": (matches, evidence)}.items():
         table, job.store[f"{kind}-spellings-{part.number}"] = tally(shard, part, *found)
         job.store[f"{kind}-counts-{part.number}"] = table

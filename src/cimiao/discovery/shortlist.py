@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cimiao.corpus.characters import fold_codes
 from cimiao.discovery import rounds
-from cimiao.discovery.phrases import THRESHOLD, judge_phrases
+from cimiao.discovery.phrases import THRESHOLD, is_firm, judge_phrases, table_values
 from cimiao.discovery.survey import PROPOSED, READ, Survey
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets, Spans
@@ -17,6 +17,7 @@ from cimiao.lexicon.table import Table, entries_for
 from cimiao.methods.protocol import Columns
 
 BYTES_PER_CANDIDATE = 600
+UNLISTED = 1e-4  # The value of a phrase that is to be counted only. As a score it rounds to 0.
 
 
 class Candidates(NamedTuple):
@@ -85,7 +86,7 @@ def shortlist_phrases(survey: Survey) -> Candidates:
 
     def score(table: Columns) -> NDArray:
         scores = judge_phrases(table)
-        return scores * (scores >= floor) * ~np.isin(table["key"], survey.known)
+        return np.maximum(scores * (scores >= floor) * ~np.isin(table["key"], survey.known), UNLISTED * is_firm(table))
 
     return select(survey, survey.merged("phrases") if survey.job.phrases else (), score)
 
@@ -96,6 +97,10 @@ def table_of(words: Spans, values: NDArray) -> Table:
         part = slice(start, start + 500_000)
         table.add(entries_for(words.take(part), values[part]))
     return table
+
+
+def phrase_table(phrases: Candidates) -> Table:
+    return table_of(phrases.words, table_values(phrases.words, phrases.evidence)) if len(phrases.spelt) else Table()
 
 
 def found_table(survey: Survey, words: Candidates) -> Table:
