@@ -1,16 +1,20 @@
 """The result of a discovery."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MappingProxyType
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, Self, TypeVar, overload
 
 from numpy.typing import NDArray
 
+from cimiao.export import frames
 from cimiao.export.tables import rows_of, save_table
 from cimiao.settings import PathName
 
 SPELLINGS_APART = " "
+
+Row = TypeVar("Row")
 
 
 class Word(NamedTuple):
@@ -33,39 +37,64 @@ class Summary(NamedTuple):
     why_empty: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Findings(Sequence[Word]):
-    """Words, best first. They are held as columns, so that millions take little room."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking(Sequence[Row]):
+    """Rows, best first. They are held as columns, so that millions take little room."""
 
-    columns: dict[str, NDArray]  # The fields of Word in order, with spellings joined by spaces, then the measures.
-    summary: Summary
+    columns: dict[str, NDArray]
 
     def __len__(self) -> int:
         return len(self.columns["word"])
 
     @overload
-    def __getitem__(self, which: int) -> Word: ...
+    def __getitem__(self, which: int) -> Row: ...
     @overload
-    def __getitem__(self, which: slice | NDArray) -> "Findings": ...
-    def __getitem__(self, which: Any) -> "Word | Findings":
+    def __getitem__(self, which: slice | NDArray) -> Self: ...
+    def __getitem__(self, which: Any) -> Row | Self:
         if isinstance(which, slice) or getattr(which, "ndim", False):
-            return Findings({name: column[which] for name, column in self.columns.items()}, self.summary)
+            return replace(self, columns={name: column[which] for name, column in self.columns.items()})
         row = range(len(self))[which]
         return next(iter(self[row : row + 1]))
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Row]:
+        """The rows, made from the columns."""
+
+    def __contains__(self, item: object) -> bool:
+        """A row, or a word as it is listed."""
+        return bool((self.columns["word"] == item).any()) if isinstance(item, str) else super().__contains__(item)
+
+    def save(self, path: PathName) -> None:
+        """Write TSV, CSV, JSON Lines or xlsx, as the extension says."""
+        save_table(self.columns, path)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with the columns that `save` writes."""
+        return frames.to_pandas(self.columns)
+
+    def to_polars(self) -> Any:
+        """A DataFrame with the columns that `save` writes."""
+        return frames.to_polars(self.columns)
+
+    def _repr_html_(self) -> str:
+        return frames.html_table(self.columns)
+
+    def __repr__(self) -> str:
+        shown = " ".join(self.columns["word"][:10].tolist())
+        return f"<{type(self).__name__}: {len(self):,} entries{': ' * bool(shown)}{shown}{' ...' * (len(self) > 10)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Findings(Ranking[Word]):
+    """Its columns are the fields of Word in order, with spellings joined by spaces, and then the measures."""
+
+    summary: Summary
 
     def __iter__(self) -> Iterator[Word]:
         names = list(self.columns)[len(Word._fields) - 1 :]
         for word, score, count, kind, documents, spellings, example, citation, *more in rows_of(self.columns):
             spelt, measures = tuple(spellings.split(SPELLINGS_APART)), dict(zip(names, more, strict=True))
             yield Word(word, score, count, kind, documents, spelt, example, citation, measures)
-
-    def save(self, path: PathName) -> None:
-        """Write TSV, CSV, JSON Lines or xlsx, as the extension says."""
-        save_table(self.columns, path)
-
-    def __repr__(self) -> str:
-        shown = " ".join(self.columns["word"][:10].tolist())
-        return f"<Findings: {len(self):,} entries{': ' * bool(shown)}{shown}{' ...' * (len(self) > 10)}>"
 
     def highlights(self, size: int) -> "Findings":
         """The most useful entries: confident and frequent."""

@@ -5,6 +5,9 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+from json.encoder import encode_basestring
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,13 +25,19 @@ MOST_SHEET_ROWS = 1_048_575
 # from opening a quoted cell.
 FORMULA = re.compile(r"\n(?=[=+\-@])")
 FORMULA_OR_QUOTE = re.compile(r"\n(?=[=+\-@\"])")
-CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f]")
+CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x85\u2028\u2029]")
+LINE_BREAK = re.compile(r"[\x85\u2028\u2029]")  # JSON allows them bare, but some readers end a line there.
+CREATED = datetime(2000, 1, 1)  # A workbook must bear a date. A fixed one keeps equal results equal as files.
 
 Table = Mapping[str, NDArray]
 
 
 def text_column(texts: Sequence[str]) -> NDArray:
     return np.array(texts, StringDType())
+
+
+def is_numeric(column: NDArray) -> bool:
+    return column.dtype.kind in "iuf"
 
 
 def batches(table: Table) -> Iterator[list[list[Any]]]:
@@ -68,8 +77,22 @@ def write_csv(table: Table, stream: BinaryIO) -> None:
 
 def write_jsonl(table: Table, stream: BinaryIO) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for row in rows_of(table):
-        stream.write((encode(dict(zip(table, row, strict=True))) + "\n").encode())
+    line = "{" + ", ".join(f"{encode(name).replace('%', '%%')}: %s" for name in table) + "}\n"
+    for batch in batches(table):
+        columns = (
+            map(encode_basestring, column) if isinstance(column[0], str) else encode(column)[1:-1].split(", ")
+            for column in batch
+        )
+        text = "".join([line % row for row in zip(*columns, strict=True)])
+        stream.write(LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
+
+
+def write_text_cell(sheet: Any, row: int, column: int, text: str) -> None:
+    """XlsxWriter copies a string that looks like its own rich text into the file unescaped."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, column, text)
 
 
 def write_xlsx(table: Table, stream: BinaryIO) -> None:
@@ -79,10 +102,11 @@ def write_xlsx(table: Table, stream: BinaryIO) -> None:
         raise CimiaoError(f"{size:,} rows do not fit a worksheet; write .tsv or .csv, or use --top {MOST_SHEET_ROWS}")
     packed = io.BytesIO()
     with Workbook(packed, {"constant_memory": True}) as book:
+        book.set_properties({"created": CREATED})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 1)
         writers = [
-            sheet.write_number if column.dtype.kind in "iuf" else sheet.write_string for column in table.values()
+            sheet.write_number if is_numeric(column) else partial(write_text_cell, sheet) for column in table.values()
         ]
         for place, name in enumerate(table):
             sheet.set_column(place, place, 60 if name == "example" else 14)
