@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Any
 from cimiao.errors import CimiaoError
 
 if TYPE_CHECKING:
+    from cimiao.discovery.comparing import compare
     from cimiao.discovery.findings import Findings, Word
     from cimiao.discovery.listing import discover
+    from cimiao.discovery.trends import Trend, Trends
+    from cimiao.export.exporting import documents_holding, export_words
     from cimiao.learning.evaluation import evaluate
     from cimiao.learning.training import train
     from cimiao.segmenting.default import (
@@ -30,13 +33,18 @@ __all__ = [
     "CimiaoError",
     "Findings",
     "Segmenter",
+    "Trend",
+    "Trends",
     "Word",
     "add_word",
+    "compare",
     "cut",
     "cut_for_search",
     "del_word",
     "discover",
+    "documents_holding",
     "evaluate",
+    "export_words",
     "lcut",
     "lcut_for_search",
     "load_userdict",
@@ -47,9 +55,14 @@ __all__ = [
 _HOMES = {
     "Findings": "discovery.findings",
     "Segmenter": "segmenting.segmenter",
+    "Trend": "discovery.trends",
+    "Trends": "discovery.trends",
     "Word": "discovery.findings",
+    "compare": "discovery.comparing",
     "discover": "discovery.listing",
+    "documents_holding": "export.exporting",
     "evaluate": "learning.evaluation",
+    "export_words": "export.exporting",
     "train": "learning.training",
 }
 

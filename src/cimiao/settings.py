@@ -16,6 +16,8 @@ METHODS = ("crf", "aplstm", "xmseg")
 VARIETIES = ("classical", "modern")
 SHARD_SIZE = 6_000_000
 LEAST_MEMORY = 500_000_000
+LEAST_KEYNESS = 6.63  # For `compare`: one chance in a hundred, if uses were independent.
+LEAST_RISING_COUNT = 3
 
 
 @dataclass(frozen=True, kw_only=True)

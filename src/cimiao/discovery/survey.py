@@ -194,7 +194,7 @@ def surveying(
             survey.sizes += listed["sizes"].tolist()
             survey.models += [list(models)[model] for model in listed["models"]]
             survey.documents += int(listed["documents"][0])
-        if settings.model == "auto" and survey.parts:
+        if settings.model == "auto" and survey.parts and not (beside and set(beside.models) == set(survey.models)):
             logging.getLogger("cimiao").info("Picked %s", describe_models(survey))
         survey.drop_reposts()
         yield survey

@@ -37,8 +37,8 @@ Writer = Callable[[Sequence[Entry], str], bytes]  # It is also given the name of
 
 def mention(words: Sequence[str], problem: str) -> None:
     if words:
-        shown = ", ".join(word[:20] for word in words[:3]) + ", ..." * (len(words) > 3)
-        logging.getLogger("cimiao").warning("%s: %s (%s in all)", problem, shown, f"{len(words):,}")
+        shown = ", ".join(word[:20] for word in words[:3]) + f" and {len(words) - 3:,} more" * (len(words) > 3)
+        logging.getLogger("cimiao").warning("%s: %s", problem, shown)
 
 
 def lines(texts: Iterable[str]) -> bytes:
@@ -100,9 +100,11 @@ def rime(entries: Sequence[Entry], name: str) -> bytes:
     spelt = [(entry, pinyin_of(entry.word)) for entry in entries]
     mention([entry.word for entry, pinyin in spelt if not pinyin], "Left out, since a character has no pinyin")
     body = lines(f"{entry.word}\t{pinyin}\t{entry.count or 1}" for entry, pinyin in spelt if pinyin)
+    if not body:  # Rime cannot compile a dictionary with no entries.
+        return body
     stem = name.removesuffix(RIME_SUFFIX) if name.endswith(RIME_SUFFIX) else PurePath(name).stem or "cimiao"
     if name != stem + RIME_SUFFIX:
-        mention([stem + RIME_SUFFIX], "Rime finds this dictionary only under the name")
+        logging.getLogger("cimiao").warning("Rime will find this dictionary only if it is named %s", stem + RIME_SUFFIX)
     named = json.dumps(stem, ensure_ascii=False)
     return lines(["---", f"name: {named}", f'version: "{zlib.crc32(body):08x}"', "sort: by_weight", "..."]) + body
 
@@ -130,7 +132,7 @@ def docusky(entries: Sequence[Entry], _name: str) -> bytes:
 def excel(entries: Sequence[Entry], name: str) -> bytes:
     table = {
         "word": text_column([entry.word for entry in entries]),
-        "count": np.array([entry.count or 1 for entry in entries], np.uint64),
+        "count": np.array([entry.count or 0 for entry in entries], np.uint64),
         "tag": text_column([entry.tag or "" for entry in entries]),
     }
     return sheet(table, not name.lower().endswith(".xlsx"))
