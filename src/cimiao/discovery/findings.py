@@ -96,7 +96,9 @@ class Findings(Ranking[Word]):
             spelt, measures = tuple(spellings.split(SPELLINGS_APART)), dict(zip(names, more, strict=True))
             yield Word(word, score, count, kind, documents, spelt, example, citation, measures)
 
+    def usefulness(self) -> NDArray:
+        return self.columns["score"] ** 6 * self.columns["count"] ** 0.5
+
     def highlights(self, size: int) -> "Findings":
         """The most useful entries: confident and frequent."""
-        usefulness = self.columns["score"] ** 6 * self.columns["count"] ** 0.5
-        return self[(-usefulness).argsort(kind="stable")[:size]]
+        return self[(-self.usefulness()).argsort(kind="stable")[:size]]

@@ -17,6 +17,7 @@ from cimiao.lexicon.table import Table, entries_for
 from cimiao.methods.protocol import Columns
 
 BYTES_PER_CANDIDATE = 600
+LEAST_PHRASE = 0.1  # No phrase with a lower score is listed, whatever the minimum score.
 UNLISTED = 1e-4  # The value of a phrase that is to be counted only. As a score it rounds to 0.
 
 
@@ -82,7 +83,9 @@ def shortlist_words(survey: Survey) -> Candidates:
 
 def shortlist_phrases(survey: Survey) -> Candidates:
     """Their value is their score."""
-    floor = min(THRESHOLD, THRESHOLD if survey.settings.min_score is None else max(survey.settings.min_score, 0.1))
+    floor = min(
+        THRESHOLD, THRESHOLD if survey.settings.min_score is None else max(survey.settings.min_score, LEAST_PHRASE)
+    )
 
     def score(table: Columns) -> NDArray:
         scores = judge_phrases(table)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -58,12 +57,13 @@ def with_decisions(settings: Settings) -> Settings:
 
     with Workspace(settings.workspace) as workspace:
         accepted, rejected = ([row.word for row in rows] for rows in (workspace.accepted(), workspace.rejected()))
-    return replace(
-        settings,
-        words=[*chain(*split_sources(settings.words)), *accepted],
-        rejected=[*chain(*split_sources(settings.rejected)), *rejected],
-        workspace=None,
-    )
+
+    def joined(sources: Sources, more: list[str]) -> Sources:
+        strings, paths = split_sources(sources)
+        return [*strings, *paths, *more]
+
+    words, unwanted = joined(settings.words, accepted), joined(settings.rejected, rejected)
+    return replace(settings, words=words, rejected=unwanted, workspace=None)
 
 
 def cutting_entries(settings: Settings) -> Keys:
