@@ -10,6 +10,7 @@ from cimiao.errors import CimiaoError
 
 if TYPE_CHECKING:
     from cimiao.discovery.comparing import compare
+    from cimiao.discovery.explaining import explain
     from cimiao.discovery.findings import Findings, Word
     from cimiao.discovery.listing import discover
     from cimiao.discovery.trends import Trend, Trends
@@ -44,6 +45,7 @@ __all__ = [
     "discover",
     "documents_holding",
     "evaluate",
+    "explain",
     "export_words",
     "lcut",
     "lcut_for_search",
@@ -62,6 +64,7 @@ _HOMES = {
     "discover": "discovery.listing",
     "documents_holding": "export.exporting",
     "evaluate": "learning.evaluation",
+    "explain": "discovery.explaining",
     "export_words": "export.exporting",
     "train": "learning.training",
 }

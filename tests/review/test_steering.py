@@ -11,17 +11,17 @@ LINE = "研究生命起源的中华人民共和国学者"
 @pytest.fixture
 def decided(tmp_path):
     with Workspace(tmp_path / "w", create=True) as workspace:
-        accepted, rejected = ["椰雲拿鐵", "生命起源"], ["量子点", "中华人民共和国", "学者"]
+        accepted, rejected = ["椰雲", "生命起源"], ["量子点", "中华人民共和国", "学者"]
         workspace.decide([*(Decision(w, "accepted") for w in accepted), *(Decision(w, "rejected") for w in rejected)])
     return tmp_path / "w"
 
 
 def test_decided_words_are_not_listed_again(decided, frames):
-    texts = [*frames("椰云拿铁"), *frames("量子点"), *frames("云栈")]
+    texts = [*frames("椰云"), *frames("量子点"), *frames("云栈")]
     before = {entry.word for entry in cimiao.discover(texts, min_score=0.05)}
     after = {entry.word for entry in cimiao.discover(texts, min_score=0.05, workspace=decided)}
-    assert {"椰云拿铁", "量子点", "云栈"} <= before
-    assert after & {"椰云拿铁", "量子点", "云栈"} == {"云栈"}
+    assert {"椰云", "量子点", "云栈"} <= before
+    assert after & {"椰云", "量子点", "云栈"} == {"云栈"}
 
 
 def test_a_segmenter_keeps_accepted_words_and_cuts_rejected_ones(decided):

@@ -11,7 +11,7 @@ import typer
 import cimiao
 from cimiao.cli.terminal import say, show_messages
 
-COMMANDS = ("discover", "compare", "export", "segment", "train", "evaluate")
+COMMANDS = ("discover", "review", "explain", "compare", "export", "segment", "train", "evaluate")
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for name in COMMANDS:
