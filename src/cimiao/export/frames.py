@@ -6,6 +6,7 @@ from typing import Any
 from cimiao.export.tables import Table, is_numeric, rows_of
 
 SHOWN = 20
+CELL_STYLE = "padding: 0.2em 0.6em; word-break: keep-all"
 
 
 def to_pandas(table: Table) -> Any:
@@ -32,7 +33,7 @@ def to_polars(table: Table) -> Any:
 
 def html_cell(tag: str, value: Any, numeric: bool) -> str:
     text = f"{value:,}" if numeric and tag == "td" else escape(value)
-    return f'<{tag} style="text-align: {"right" if numeric else "left"}">{text}</{tag}>'
+    return f'<{tag} style="text-align: {"right" if numeric else "left"}; {CELL_STYLE}">{text}</{tag}>'
 
 
 def html_table(table: Table) -> str:
