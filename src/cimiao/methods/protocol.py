@@ -54,7 +54,10 @@ class Proposal(NamedTuple):
 
 class Model(Protocol):
     """Discovery calls `propose` on each shard and `shortlist` on the merged evidence; then, on each shard again,
-    `weigh` and `observe`; and last `judge`. All are pure, and safe to call from many threads."""
+    `weigh` and `observe`; and last `judge`. All are pure, and safe to call from many threads.
+
+    A model whose `cut` makes no use of `Guide.found` may set `adapts = False`, to spare the segmenter finding them.
+    """
 
     method: ClassVar[str]
     threshold: float  # The score from which a string is listed by default.
