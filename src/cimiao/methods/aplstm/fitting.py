@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import torch
@@ -48,7 +49,11 @@ class BiLstm(nn.Module):
 
     @torch.no_grad()
     def restore(self, weights: Mapping[str, NDArray]) -> None:
-        for own, stored in {"weight_ih": "input_weights", "weight_hh": "recurrent_weights", "bias_ih": "gate_biases"}.items():
+        for own, stored in {
+            "weight_ih": "input_weights",
+            "weight_hh": "recurrent_weights",
+            "bias_ih": "gate_biases",
+        }.items():
             for tensor, array in zip(self.sides(own), weights[stored], strict=True):
                 tensor.copy_(torch.tensor(array))
         for tensor in self.sides("bias_hh"):
@@ -70,7 +75,10 @@ def fit(
         size = min(BATCH, math.ceil(len(rows) / FEWEST_STEPS))
         steps = parameters.epochs * math.ceil(len(rows) / size)
         # L2 spares the vectors: it would wipe out those of characters that only the raw text has.
-        shrunk = {"params": [*network.lstm.parameters(), *network.output.parameters()], "weight_decay": parameters.l2}
+        shrunk: dict[str, Any] = {
+            "params": [*network.lstm.parameters(), *network.output.parameters()],
+            "weight_decay": parameters.l2,
+        }
         optimiser = torch.optim.Adam([shrunk, {"params": [network.embedding.weight]}], fused=True)
         batches = (batch for _ in range(parameters.epochs) for batch in torch.randperm(len(rows)).split(size))
         for step, batch in enumerate(batches):

@@ -15,7 +15,7 @@ class Parameters:
     low_frequency: int = parameter(2, 1, 1_000_000)
     edge: float = parameter(0.5, 0, 1)
     whole: bool = parameter(False)
-    mu: float = parameter(0.55, 0, 1)
+    mu: float = parameter(0.51, 0, 1)
 
     embedding: int = parameter(100, 1, 512, training=True)
     hidden: int = parameter(128, 1, 512, training=True)
