@@ -45,6 +45,7 @@ def cases(words: list[str], passage: str) -> list[tuple[str, str, str, list[dict
         ("A page of the list, in each order", "GET", "words", sorts),
         ("A page of the list, searched and filtered", "GET", "words", filters),
         ("A word's evidence", "GET", "word", [{"word": word} for word in chosen]),
+        ("The same for 之", "GET", "word", [{"word": "之"}] * 4),
         ("A page of a concordance, in each order", "GET", "lines", lines),
         ("The same for 之", "GET", "lines", [{"word": "之", "order": order} for order in LINE_ORDERS]),
         ("One decision, saved", "POST", "decide", [{"words": [word], "status": "accepted"} for word in chosen]),

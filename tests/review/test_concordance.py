@@ -65,3 +65,14 @@ def test_it_tells_how_the_model_reads_each_place():
 def test_the_script_is_told():
     assert segmented("轉運使至京師").is_traditional()
     assert not segmented("转运使买了NFC果汁，很划算！").is_traditional()
+
+
+@pytest.mark.parametrize(
+    ("documents", "unit", "expected"), [(2, "stretch", 8), (7, "document", 7), (600, "documents", 60)]
+)
+def test_bars_cover_the_corpus(documents, unit, expected):
+    shard = Shard.of("modern", [Passage("轉運使", f"{n}.txt") for n in range(documents)], range(1, documents + 1))
+    corpus = Concordance([shard], [np.ones((len(shard.codes), 2), np.float32)])
+    bars = corpus.bars()
+    assert (bars.unit, len(bars.starts), bars.citations[0]) == (unit, expected, "0.txt:1")
+    assert np.bincount(corpus.find("轉運").bar_numbers(bars)).max() == -(-documents // 60)

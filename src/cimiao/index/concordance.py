@@ -74,12 +74,12 @@ class Concordance:
         return citations.tolist()
 
     def bars(self) -> Bars:
-        documents = len(self.document_starts)
-        if documents < FEWEST_BARS:
-            unit, starts = "stretch", np.unique(np.arange(BARS) * len(self.codes) // BARS)[: len(self.codes)]
-        else:
-            unit = "document" if documents <= BARS else "documents"
-            starts = self.document_starts[np.unique(np.arange(BARS) * documents // BARS)]
+        unit, starts = "document", self.document_starts
+        even = np.unique(np.arange(BARS) * len(self.codes) // BARS)
+        if len(starts) < FEWEST_BARS:
+            unit, starts = "stretch", even
+        elif len(starts) > BARS:  # Runs of whole documents, as near to one size as they allow.
+            unit, starts = "documents", starts[np.unique(np.searchsorted(starts, even, "right") - 1)]
         return Bars(unit, starts, self.cite(starts))
 
     def is_traditional(self) -> bool:
@@ -110,7 +110,7 @@ class Occurrences(NamedTuple):
         return self._replace(starts=self.starts[which])
 
     def documents(self) -> int:
-        return len(np.unique(np.searchsorted(self.corpus.document_starts, self.starts, "right")))
+        return int(np.count_nonzero(np.bincount(np.searchsorted(self.corpus.document_starts, self.starts, "right"))))
 
     def bar_numbers(self, bars: Bars) -> Offsets:
         return np.searchsorted(bars.starts, self.starts, "right") - 1
@@ -149,9 +149,12 @@ class Occurrences(NamedTuple):
         """The commonest runs of words that the model reads where the string stands: 运使司 may be 转运使, 司."""
         codes, cuts = self.corpus.codes, self.corpus.chances[:, CUT]
         starts, ends = self.starts.copy(), self.ends
-        for _ in range(LONGEST_WORD):
-            starts -= (cuts[starts - 1] <= LIKELY) & (codes[starts - 1] != NEWLINE)
-            ends += (cuts[ends - 1] <= LIKELY) & (codes[ends] != NEWLINE)
+        for edges, step in ((starts, -1), (ends, 1)):
+            moving = np.arange(len(edges))
+            for _ in range(LONGEST_WORD):
+                places = edges[moving]
+                moving = moving[(cuts[places - 1] <= LIKELY) & (codes[places + min(step, 0)] != NEWLINE)]
+                edges[moving] += step
         keys = Spans(self.corpus.folded, starts, ends).keys()
         for depth in range(self.length - 1):
             keys = (keys + (cuts[self.starts + depth] > LIKELY)) * MULTIPLIER

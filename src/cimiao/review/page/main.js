@@ -107,6 +107,7 @@ function onKey(event) {
   }
   const modified = event.ctrlKey || event.metaKey || event.altKey;
   const action = modified ? key === "z" && !shiftKey && "undo" : (shiftKey && SHIFTED[key]) || KEYS[key];
+  if (event.repeat && (action === "acceptAll" || action === "rejectAll")) return; // A held key is not a second press.
   if (key === "/" && !modified) $("query").elements.search.select();
   else if (action) inTurn(() => document.querySelector("dialog[open]") || ACTIONS[action]());
   else return;
@@ -142,6 +143,7 @@ $("language").onchange = () => {
   localStorage.setItem("language", $("language").value);
   speak($("language").value);
   list.draw();
+  $("words").focus({ preventScroll: true });
   detail.refresh();
 };
 addEventListener("keydown", onKey);
