@@ -14,6 +14,7 @@ from cimiao.corpus.characters import FOLD_MASK, KIND_SHIFT, LOOSE, Codes, charac
 from cimiao.lattice.line import at
 
 DEPTH = 16
+SHORT = 4096  # Sorting fewer characters is quicker than a pass over all code points.
 LONGEST_TEXT = (1 << 24) - DEPTH - 2
 POSITION = np.uint64((1 << 24) - 1)
 ID_SHIFT, SLOT_SHIFT = np.uint64(24), np.uint64(40)
@@ -75,9 +76,13 @@ def fill_repeats(ids: NDArray, suffixes: Numbers, shared: NDArray, length: int, 
 
 def dense_ids(codes: Codes) -> NDArray[np.uint16]:
     """A 16-bit id for each folded character, and 0 for whatever cannot be in a word. Zeros pad the end."""
-    present = np.zeros(len(character_table()), np.bool_)
-    present[codes] = True
-    described = character_table()[present]
+    if len(codes) < SHORT:
+        characters, codes = np.unique(codes, return_inverse=True)  # type: ignore[assignment]
+        present, described = np.ones(len(characters), np.bool_), character_table()[characters]
+    else:
+        present = np.zeros(len(character_table()), np.bool_)
+        present[codes] = True
+        described = character_table()[present]
     _, ranks = np.unique(described & FOLD_MASK, return_inverse=True)
     table = np.zeros(len(present), np.uint16)
     table[present] = np.where(described >> KIND_SHIFT <= LOOSE, ranks % 0xFFFF + 1, 0)
@@ -97,6 +102,8 @@ class Index:
         for depth in range(DEPTH):
             keys.sort()
             keys = keys[: refine(self.ids, keys, depth, self.suffixes, self.shared)]
+            if not len(keys):
+                break
 
     def repeats(self, length: int) -> Repeats:
         """`length` is below DEPTH."""
