@@ -44,6 +44,7 @@ class Guide:
     user: Table = field(default_factory=Table)  # Its values are those of lattice.user_words.
     found: Table = field(default_factory=Table)  # The corpus's candidates, with the values that `shortlist` gave them.
     genre: int = 0
+    adapting: bool = True  # Whether an online model may learn from the document that it cuts.
 
 
 class Proposal(NamedTuple):

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +37,8 @@ class Stretch(NamedTuple):
 def cut_stretch(stretch: Stretch) -> bytes:
     text = "".join(passage.text if passage.unfinished else passage.text + "\n" for passage in stretch.passages)
     codes = encode(text)
-    limits = np.cumsum([len(passage.text) + (not passage.unfinished) for passage in stretch.passages])
+    documents = groupby(stretch.passages, attrgetter("source", "record"))
+    limits = np.cumsum([sum(len(one.text) + (not one.unfinished) for one in passages) for _, passages in documents])
     lines = lines_of(codes, stretch.model.cut(codes, limits, stretch.guide))
     return (lines + " " * (stretch.passages[-1].unfinished and bool(lines))).encode(errors="replace")
 
@@ -52,14 +55,14 @@ def batched(passages: Iterable[Passage], size: int) -> Iterator[list[Passage]]:
         yield batch
 
 
-def stretches(files: Sequence[str], settings: Settings, found: Table | None) -> Iterator[Stretch]:
+def stretches(files: Sequence[str], settings: Settings, found: Table | None, adapt: bool) -> Iterator[Stretch]:
     """A file's opening picks its model and, when adapting, its genre. A pipe is not kept waiting for more."""
     models, picked = model_files(settings.model, settings.method), set()
     if settings.parameters:  # Bad ones are refused before a pipe is waited for.
         load_model(next(iter(models.values())), settings.parameters)
     chooser, reading = Chooser(models), replace(settings.reading, keep_lines=True)
     steered = settings.words or settings.rejected or settings.workspace
-    guide = Guide(Table(cutting_entries(settings) if steered else None), found or Table())
+    guide = Guide(Table(cutting_entries(settings) if steered else None), found or Table(), adapting=adapt)
     for name in files:
         is_pipe = not file_stamp(name)[0]
         sample, passages = peek(read_file(name, reading), 1 if is_pipe else SAMPLE)
@@ -100,8 +103,8 @@ def segment_files(files: Sequence[str], settings: Settings, adapt: bool = True) 
 
             found, _ = learn([], files, settings)
         workers = settings.workers or cores() if all(sizes) and sum(sizes) > LONGEST_PASSAGE else 1
-        first, done = 0.0 if found is None else 0.7, 0
-        for piece in ordered_map(cut_stretch, stretches(files, settings, found), workers):
+        first, done = 0.7 if found and found.filled else 0.0, 0
+        for piece in ordered_map(cut_stretch, stretches(files, settings, found, adapt), workers):
             yield piece
             done += len(piece)
             if settings.progress and all(sizes):  # Spaces make the output about a fifth longer than the input.
