@@ -66,7 +66,7 @@ class XmsegModel:
 
     method: ClassVar[str] = "xmseg"
     threshold: ClassVar[float] = 0.3
-    online: ClassVar[bool] = True
+    adapts: ClassVar[bool] = False  # It learns from each document as it cuts, and needs no survey of the corpus.
 
     def __post_init__(self) -> None:
         if self.parameters.order > self.counted_order:
