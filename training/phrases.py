@@ -7,6 +7,7 @@ take it as a term, by the rule in docs/phrases.md. The word lists give only coun
 import sys
 import warnings
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,7 @@ LISTS = {
 LONGEST_AFFIX = 4
 LEAST_TERMS = 2  # What only one entry has is not kept, so no list can be read back.
 MEMBERS, UNITS, DECAY, EPOCHS = 6, 12, 1.0, 120
+EXCERPT, EXCERPTS = 60_000, 5
 FOLDS = 5
 
 
@@ -69,24 +71,27 @@ def affix_entries(data: Path, variety: str) -> Keys:
     return Spans.of_words(affixes).keys() & KEY | packed
 
 
-def corpus_repeats(data: Path, name: str) -> Repeated:
-    variety = name.partition("/")[0]
-    text, model = whole_text(encode(without_reserved(data, name))), load_model(model_files(variety, None)[variety])
-    return repeats_of(text, model.propose(text, Guide(genre=model.genre_of(text))).chances)
+def corpus_repeats(data: Path, name: str) -> Iterator[Repeated]:
+    """Of the whole corpus, and then of excerpts, so that the scorer knows short texts too."""
+    variety, codes = name.partition("/")[0], encode(without_reserved(data, name))
+    model = load_model(model_files(variety, None)[variety])
+    starts = range(0, len(codes) - EXCERPT, max(len(codes) // EXCERPTS, EXCERPT))
+    for text in map(whole_text, [codes, *(codes[start : start + EXCERPT] for start in starts)]):
+        yield repeats_of(text, model.propose(text, Guide(genre=model.genre_of(text))).chances)
 
 
-def examples(data: Path, variety: str, affixes: Table) -> tuple[NDArray, NDArray]:
-    """The features and labels of the labelled strings that are candidates under the present weights."""
+def examples(data: Path, variety: str, affixes: Table) -> tuple[NDArray, NDArray, Keys]:
+    """The features, labels and keys of the labelled strings, wherever the present weights make them candidates."""
     labels: dict[str, dict[str, int]] = defaultdict(dict)
     for name, string, label in (line.split("\t") for line in LABELS.read_text("utf-8").splitlines()[1:]):
         labels[name][string] = int(label)
-    features, targets = [], []
+    found = []
     for name in (name for name in labels if name.startswith(variety)):
-        _, repeated, parts = ordinary_repeats(corpus_repeats(data, name))
-        found = np.array([labels[name].get(string, -1) for string in repeated.strings.strings()])
-        features.append(features_of(repeated, parts, affixes)[found >= 0])
-        targets.append(found[found >= 0])
-    return np.vstack(features), np.concatenate(targets)
+        for _, repeated, parts in map(ordinary_repeats, corpus_repeats(data, name)):
+            targets = np.array([labels[name].get(string, -1) for string in repeated.strings.strings()], np.int64)
+            columns = (features_of(repeated, parts, affixes), targets, repeated.strings.keys())
+            found.append([column[targets >= 0] for column in columns])
+    return tuple(map(np.concatenate, zip(*found, strict=True)))
 
 
 def fit(features: NDArray, targets: NDArray, affixes: Table) -> Scorer:
@@ -107,13 +112,13 @@ def fit(features: NDArray, targets: NDArray, affixes: Table) -> Scorer:
     return Scorer(affixes, hidden.astype(np.float32), output.astype(np.float32))
 
 
-def report(variety: str, features: NDArray, targets: NDArray, affixes: Table) -> None:
-    folds, scores = np.random.default_rng(0).permutation(len(targets)) % FOLDS, np.zeros(len(targets))
+def report(variety: str, features: NDArray, targets: NDArray, keys: Keys, affixes: Table) -> None:
+    folds, scores = keys % FOLDS, np.zeros(len(targets))
     for held in (folds == fold_number for fold_number in range(FOLDS)):
         scores[held] = fit(features[~held], targets[~held], affixes).scores(features[held])
     taken = scores >= THRESHOLD
     print(
-        f"{variety}: {len(targets)} labels, {targets.sum()} terms; held out, precision {targets[taken].mean():.2f},",
+        f"{variety}: {len(targets)} examples, {targets.sum()} terms; held out, precision {targets[taken].mean():.2f},",
         f"recall {targets[taken].sum() / targets.sum():.2f}; terms by fifths of the score:",
         *(f"{targets[(scores * 5).astype(int) == fifth].mean():.2f}" for fifth in range(5)),
     )
@@ -123,8 +128,8 @@ def main(data: Path) -> None:
     arrays = {}
     for variety in VARIETIES:
         entries = affix_entries(data, variety)
-        features, targets = examples(data, variety, affixes := Table(entries))
-        report(variety, features, targets, affixes)
+        features, targets, keys = examples(data, variety, affixes := Table(entries))
+        report(variety, features, targets, keys, affixes)
         stored = fit(features, targets, affixes)._asdict() | {"affixes": entries}
         arrays |= {f"{variety}.{name}": array for name, array in stored.items()}
     save_file(arrays, SCORERS_FILE)

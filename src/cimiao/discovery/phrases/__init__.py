@@ -45,7 +45,12 @@ def propose_phrases(text: Text, chances: Chances) -> tuple[Spans, Columns]:
     scores[rows] = np.maximum(scores[rows] * ~refused, RULED_SCORE * ruled[rows])
 
     kept = np.flatnonzero((scores >= FLOOR) | (footers > 0))
-    shares = {"first_hits": np.ones(len(scores)), "first_sum": coarse(scores), "ruled": ruled, "footer": footers}
+    shares: Columns = {
+        "first_hits": np.ones(len(scores)),
+        "first_sum": coarse(scores),
+        "ruled": ruled,
+        "footer": footers,
+    }
     counts = repeated.measures["count"][kept]
     return repeated.strings.take(kept), {name: share[kept] * counts for name, share in shares.items()}
 

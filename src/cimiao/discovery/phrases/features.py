@@ -10,19 +10,19 @@ from cimiao.lexicon.keys import Groups, Spans
 from cimiao.lexicon.table import Table
 
 SHARES = (
-    "left_extension right_extension left_cut right_cut left_variety right_variety left_break right_break clause quoted "
-    "left_nominal right_nominal left_listing right_listing left_appointing right_appointing"
+    "left_extension right_extension left_cut right_cut left_variety right_variety left_break right_break clause"
 ).split()
+# For these, that it happens at all says more than how often.
+HINTED = "quoted left_nominal right_nominal left_listing right_listing left_appointing right_appointing".split()
 
 # A value in the table of affixes is five logarithms of three bits each: of how many listed terms open with the string,
 # close with it and contain it, how many people's names open with it, and how many places' names close with it.
 OPENS, CLOSES, WITHIN, SURNAME, GENERIC = FIELDS = range(5)
 FIELD_BITS = 3
-SHORTEST_TEXT = 300_000  # The scorer has seen no shorter text, in which a few uses would look like a high rate.
 
 
 def log_rate(counts: NDArray, census: Census) -> NDArray:
-    return np.log(counts / max(census.size, SHORTEST_TEXT))
+    return np.log(counts / census.size)
 
 
 def affix_counts(affixes: Table, strings: Spans) -> NDArray[np.int16]:
@@ -71,6 +71,7 @@ def features_of(repeated: Repeated, parts: Parts, affixes: Table) -> NDArray[np.
     count, sizes, lengths = measures["count"], parts.tails - parts.heads + 1, ends - starts
     surprise = -np.add.reduceat(log_rate(census.counts(parts.words), census), parts.heads)
     columns = [
+        *(np.sqrt(measures[name]) for name in HINTED),
         *(measures[name] for name in SHARES),
         np.log(count),
         log_rate(count, census),

@@ -24,6 +24,7 @@ TAGS = {  # The dictionary's parts of speech, by role.
     AMOUNT: "m mg mq q",
     FUNCTION: "ad c d df dg e k o p r rg rr rz u ud ug uj ul uv uz y",
 }
+RARE = 500  # Function words are frequent. The dictionary's tag on a rarer one is most often a wrong guess.
 
 
 class Parts(NamedTuple):
@@ -55,8 +56,10 @@ def look_up(words: Spans) -> tuple[NDArray[np.uint8], NDArray]:
     """Each word's role, and its frequency in the dictionary."""
     entries, kinds = dictionary().find(words.keys()), kinds_of(words.codes[words.starts])
     roles = np.where(entries < 0, UNKNOWN, tag_roles()[dictionary().tags[entries]]).astype(np.uint8)
+    frequencies = dictionary().frequencies[entries] * (entries >= 0)
+    roles[(roles == FUNCTION) & (frequencies < RARE)] = OTHER
     roles[kinds == LETTER], roles[kinds == DIGIT] = LATIN, AMOUNT
-    return roles, dictionary().frequencies[entries] * (entries >= 0)
+    return roles, frequencies
 
 
 def parts_of(strings: Spans, cuts: NDArray) -> Parts:

@@ -24,7 +24,8 @@ def phrase_uses(table: Table, codes: Codes, chances: Chances) -> tuple[Matches, 
     edges = np.minimum(cut_before(chances, matches.starts), chances[matches.ends - 1, CUT])
     order = np.flatnonzero(edges > np.where(values == FIRM, 0, USE))
     order = order[np.lexsort((-matches.ends[order], matches.starts[order]))]
-    uses, taken = Matches(*(column[order] for column in matches)), values[order] > DOUBTFUL
+    uses = Matches(matches.starts[order], matches.ends[order], matches.keys[order])
+    taken = values[order] > DOUBTFUL
     outermost = uses.ends > np.maximum.accumulate(np.append(0, uses.ends * taken))[:-1]
     covered = np.zeros(len(codes), np.bool_)
     covered[Spans(codes, uses.starts, uses.ends).take(taken & outermost).positions()] = True
