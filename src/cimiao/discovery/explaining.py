@@ -10,7 +10,7 @@ from cimiao.corpus.characters import fold_codes
 from cimiao.corpus.shards import Shard
 from cimiao.discovery.evidence import MOST_CHARACTERS, Evidence, Inquiry, checked, concordance_of
 from cimiao.discovery.findings import Word
-from cimiao.discovery.listing import FREE_SHARE, findings_of, judge_words
+from cimiao.discovery.listing import findings_of, judge_words, stands_alone
 from cimiao.discovery.numerals import listable
 from cimiao.discovery.phrases import THRESHOLD, judge_phrases
 from cimiao.discovery.shortlist import LEAST_PHRASE, shortlist_phrases, shortlist_words, take_rows
@@ -71,7 +71,7 @@ def why_known(word: Spans, settings: Settings) -> tuple[str, str] | None:
 def why_passed_over(score: float, totals: Totals, row: int, evidence: Evidence, settings: Settings) -> tuple[str, str]:
     """For a candidate whose score is high enough."""
     counted = take_rows(totals.evidence, np.array(row))
-    if counted["free"] < FREE_SHARE * counted["sum"]:
+    if not stands_alone(counted):
         holders = ", ".join(rival.word for rival in evidence.longer[:3] if rival.score is not None)
         return (
             "fragment",

@@ -1,6 +1,7 @@
 """Judge the counted candidates, and list the good ones with their spellings and an example."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ from cimiao.settings import Settings, Sources, split_sources
 
 CONTEXT = 14  # Characters of an example on each side of the word.
 FREE_SHARE = 0.2  # A string with fewer of its uses than this outside longer phrases is a fragment of them.
+OFTEN = 5  # With so many uses outside them, half that share will do.
 BATCH = 200_000
 TEXT = StringDType()
 
@@ -48,12 +50,16 @@ def judge_words(survey: Survey, words: Candidates, totals: Totals) -> Columns:
     return dict(verdicts)
 
 
+def stands_alone(evidence: Mapping[str, Any]) -> NDArray[np.bool_]:
+    return evidence["free"] >= np.where(evidence["count"] < OFTEN, FREE_SHARE, FREE_SHARE / 2) * evidence["sum"]
+
+
 def choose(survey: Survey, candidates: Candidates, totals: Totals, scores: NDArray, threshold: float) -> Offsets:
     """The rows to list."""
     settings, evidence = survey.settings, totals.evidence
-    counts, free = evidence["count"], evidence["free"] >= FREE_SHARE * evidence["sum"]
+    counts = evidence["count"]
     good = scores.round(3) >= (threshold if settings.min_score is None else settings.min_score)
-    good &= (np.maximum(counts, 1) >= settings.min_count) & free & (scores > 0)
+    good &= (np.maximum(counts, 1) >= settings.min_count) & stands_alone(evidence) & (scores > 0)
     rows = np.flatnonzero(good & (locate(survey.known, evidence["key"]) < 0))
     parts = np.array_split(rows, len(rows) // BATCH + 1)
     return np.concatenate([part[listable(candidates.words.take(part).strings(), counts[part])] for part in parts])

@@ -6,6 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from cimiao.corpus.characters import HAN as HAN_KIND
+from cimiao.corpus.characters import encode, kinds_of
+from cimiao.lexicon.keys import Spans
+
 DIGITS = "一二三四五六七八九"
 FIGURES = f"[{DIGITS}〇○零十百千万亿两廿卅卌]"
 NUMBER = f"[{DIGITS}〇○零十百千万亿两廿卅卌几多余数半点]"
@@ -23,18 +27,22 @@ UNLISTED = re.compile(
       | 第\d[^a-z\n]* | \d[^a-z\n]*\d                      # 第3届, 3月5
       | [^a-z\n]?\d+(?:[^a-z\d\n]|{UNIT}[^a-z\n]*)         # 2013年, 约5万元; but not 双11, 618大促 or 5G专网
     )$""",
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
 # Ten and two digits is a number only as a rough one (十七八). Otherwise it is a name made of numerals (十五五).
 NAME = re.compile("十(?!" + "|".join(DIGITS[n : n + 2] for n in range(8)) + f")[{DIGITS}]{{2}}")
 NAME_USES = 5
+OPENERS = encode("第初闰元正" + NUMBER[1:-1])
 
 
 def listable(folded: Sequence[str], counts: NDArray) -> NDArray[np.bool_]:
     """False for numerals, dates, addresses and strings with no Han character."""
-    text = "\n".join(folded)
-    starts = np.cumsum([0, *(len(word) + 1 for word in folded)])
+    words = Spans.of_lines(encode("\n".join([*folded, ""])))
+    # The pattern is slow, and can match only a string that has more than Han or opens like a number.
+    mixed = np.append(0, np.cumsum(kinds_of(words.codes) != HAN_KIND))
+    doubtful = (mixed[words.ends] > mixed[words.starts]) | np.isin(words.codes[words.starts], OPENERS)
     kept = np.ones(len(folded), np.bool_)
-    for row in np.searchsorted(starts, [match.start() for match in UNLISTED.finditer(text)]) if text else ():
-        kept[row] = counts[row] >= NAME_USES and NAME.fullmatch(folded[row]) is not None
+    for row in np.flatnonzero(doubtful).tolist():
+        if UNLISTED.match(folded[row]):
+            kept[row] = counts[row] >= NAME_USES and NAME.fullmatch(folded[row]) is not None
     return kept

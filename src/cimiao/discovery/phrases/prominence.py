@@ -22,6 +22,7 @@ ALWAYS = 0.8
 ALONE = 1.3  # A part stands alone if it occurs this many times as often as the whole.
 COMMON = 2000  # The dictionary frequency from which a word is trusted to be the part of speech that it is tagged as.
 SHORTEST_FOOTER = 4
+LONG = 7
 LIGHT_WORDS = encode("很是有请要说让叫来去到能会想")  # Their tags do not tell how freely they join.
 
 Flags = NDArray[np.bool_]
@@ -55,7 +56,8 @@ def glued(repeated: Repeated) -> Flags:
             (True, Spans(codes, starts, starts + sizes), Spans(codes, starts + sizes, ends)),
             (False, Spans(codes, ends - sizes, ends), Spans(codes, starts, ends - sizes)),
         ):
-            known, alone = look_up(rest)[1] > 0, repeated.census.counts(rest) >= ALONE * count
+            roles, frequencies = look_up(rest)
+            known, alone = (frequencies > 0) & (roles != role.AMOUNT), repeated.census.counts(rest) >= ALONE * count
             first = edge._replace(ends=edge.starts + 1)
             closed = grammatical(edge) | (leads & plays(edge, role.AMOUNT))
             # 这款, 一杯, 很好; and 买 or 新 before a term. As a word's last character these may be its head: 量子点.
@@ -78,13 +80,17 @@ def judge_prominent(repeated: Repeated, parts: Parts) -> Verdicts:
     strings, measures, census = repeated.strings, repeated.measures, repeated.census
     count, positions, lengths = measures["count"], strings.positions(), strings.lengths
     letters = census.counts(Spans(strings.codes, positions, positions + 1))
-    own = count >= OWN_SHARE * np.minimum.reduceat(letters, np.cumsum(lengths) - lengths)
-    varied = np.rint(np.minimum(measures["left_variety"], measures["right_variety"]) * count) >= NEIGHBOURS
+    own_share = count / np.minimum.reduceat(letters, np.cumsum(lengths) - lengths)
+    variety = np.minimum(measures["left_variety"], measures["right_variety"])
     striking, clause, nominal = count * STRIKING >= census.size, measures["clause"] >= ALWAYS, is_nominal(parts)
 
     # What always opens or closes a clause has shown only one free edge, as 我买了 and 很划算 do.
-    embedded = np.maximum(measures["left_break"], measures["right_break"]) < ALWAYS
-    terms = striking & varied & own & ~clause & ~glued(repeated) & (embedded | nominal)
+    breaks = np.maximum(measures["left_break"], measures["right_break"])
+    terms = striking & (own_share >= OWN_SHARE) & ((breaks < ALWAYS) | nominal)
+    # In a longer text it must hardly ever have the same neighbour twice, and own a character or be too long for chance.
+    restless = (variety >= ALWAYS) & (breaks <= 0.5) & ~measures["one_word"]
+    terms |= restless & ((own_share >= ALWAYS) | (nominal & (lengths >= LONG)))
+    terms &= (np.rint(variety * count) >= NEIGHBOURS) & ~clause & ~glued(repeated)
     closing = clause & (measures["line_end"] >= ALWAYS) & (lengths >= SHORTEST_FOOTER)
     footers = closing & (repeated.cuts.max(axis=1) > 0.5) & ((measures["line_start"] < ALWAYS) | ~nominal)
     return Verdicts(terms, (striking & ~terms) | closing, footers)

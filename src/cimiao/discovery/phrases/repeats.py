@@ -23,11 +23,12 @@ FULL = 255
 STEPS_PER_BIT = 1024
 
 # What a neighbour may say of a string: that it is quoted, is a noun, is an item of a list, or is an office.
-LINE, QUOTE, NOMINAL, LISTING, APPOINTING = range(1, 6)
+LINE, QUOTE, BRACKET, NOMINAL, LISTING, APPOINTING = range(1, 7)
 HINTS = np.zeros(0x10000, np.uint8)
 for hint, characters in {
     LINE: "\n",
-    QUOTE: "\"'“”‘’「」『』《》〈〉【】()[]",
+    QUOTE: "\"'“”‘’「」『』《》〈〉",
+    BRACKET: "【】〔〕()[]",
     NOMINAL: "的等是在有",
     LISTING: "、和与及或",
     APPOINTING: "为兼拜授迁除置改加赠充领以",
@@ -87,7 +88,7 @@ def inner_cuts(runs: Runs, starts: Offsets, cuts: NDArray) -> NDArray:
 
 
 def neighbours(text: Text, runs: Runs, starts: Offsets) -> Columns:
-    """A quotation mark is looked through, so that a quoted term is seen in its sentence."""
+    """A quotation mark or bracket is looked through, so that a quoted term is seen in its sentence."""
     measures, breaks, quotes = {}, [], []
     rows = np.repeat(np.arange(len(runs.counts)), runs.counts)
     sides = (("left", "line_start", starts - 1, -1), ("right", "line_end", starts + runs.lengths[rows], 1))
@@ -95,7 +96,7 @@ def neighbours(text: Text, runs: Runs, starts: Offsets) -> Columns:
         hints = HINTS.take(text.folded.take(places, mode="wrap"), mode="clip")
         beyond = HINTS.take(text.folded.take(places + outwards, mode="wrap"), mode="clip")
         quotes.append(hints == QUOTE)
-        ids = text.index.ids[places + outwards * quotes[-1]]
+        ids = text.index.ids[places + outwards * (quotes[-1] | (hints == BRACKET))]
         breaks.append(ids == 0)
         measures[edge] = mean_of(runs, (hints == LINE) | (breaks[-1] & (beyond == LINE)))
         pairs = np.sort(rows << 16 | ids)
@@ -132,11 +133,11 @@ def repeats_of(text: Text, chances: Chances) -> Repeated:
     starts = runs.starts(index)
     measures["left_cut"] = mean_of(runs, cuts.take(starts)) / FULL
     measures["right_cut"] = mean_of(runs, cuts.take(starts + np.repeat(runs.lengths, runs.counts))) / FULL
-    clean = np.minimum(measures["left_cut"], measures["right_cut"]) >= CLEAN_EDGE
-    measures["ordinary"] = clean & (runs.lengths > 2)
-    keep(measures["ordinary"] | measures["prominent"])
+    measures["clean"] = np.minimum(measures["left_cut"], measures["right_cut"]) >= CLEAN_EDGE
+    keep(measures["clean"] | measures["prominent"])
 
     inner = inner_cuts(runs, runs.starts(index), cuts)
-    measures["ordinary"] &= inner.max(axis=1) >= SPLIT
+    measures["one_word"] = measures["clean"] & (inner.max(axis=1) < SPLIT)
+    measures["ordinary"] = measures["clean"] & ~measures["one_word"] & (runs.lengths > 2)
     inner = inner[keep(measures["ordinary"] | measures["prominent"])]
     return Repeated(strings, measures | neighbours(text, runs, runs.starts(index)), inner, census)
