@@ -18,6 +18,7 @@ from cimiao.index.suffixes import Index
 from cimiao.methods.aplstm import network
 from cimiao.methods.aplstm.candidates import admitted, joins
 from cimiao.methods.aplstm.parameters import Parameters
+from cimiao.methods.aplstm.products import multiply, padded
 from cimiao.methods.aplstm.windows import FIRST_CHARACTER, PADDING, UNKNOWN, alphabet_of, windows_of
 from cimiao.methods.protocol import whole_text
 from cimiao.methods.storage import bundled_file, load_model, save_model
@@ -104,11 +105,24 @@ def test_windows_are_padded_at_lines_and_texts_and_skip_settled_gaps():
     ]
 
 
+@pytest.mark.parametrize("shape", [(1, 1, 1), (5, 7, 3), (9, 16, 70)])
+def test_the_product_is_numpys(shape):
+    chance = np.random.default_rng(0)
+    left, right = chance.normal(size=shape[:2]), chance.normal(size=shape[1:])
+    product = np.full((12, shape[2]), np.nan, np.float32)
+    multiply(padded(left, columns=True), padded(right), product)
+    assert product[: len(left)] == pytest.approx(left @ right, abs=1e-4)
+
+
+def test_a_text_too_short_for_the_support_is_told_so():
+    assert "lower its support" in cimiao.discover(LINES[0], method="aplstm").summary.why_empty
+
+
 def test_sharing_prefixes_changes_no_score():
     model = load_model(MODEL)
     rows = np.random.default_rng(0).integers(0, 7, (3 * network.BATCH, 4)).astype(np.uint16)
     alone = [network.log_odds(model.network, row[None])[0] for row in rows[:100]]
-    assert network.log_odds(model.network, rows)[:100] == pytest.approx(alone, abs=1e-4)
+    assert network.log_odds(model.network, rows)[:100].tolist() == alone
 
 
 def test_the_bundled_model_finds_a_word_of_the_paper_in_either_script():

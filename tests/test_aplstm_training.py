@@ -12,7 +12,7 @@ from cimiao.methods.storage import bundled_file, load_model
 
 torch = pytest.importorskip("torch")
 
-TINY = {"embedding": 8, "hidden": 12, "epochs": 4, "rate": 0.03}
+TINY = {"embedding": 7, "hidden": 13, "epochs": 4, "rate": 0.03}
 WORDS = ["甲乙", "丙丁戊", "己", "庚辛", "壬", "子丑"]
 
 
@@ -31,7 +31,7 @@ def test_a_tiny_model_learns_its_language(segmented, write, tmp_path, caplog, mo
     assert cimiao.evaluate(segmented, model=tmp_path / "m").words.f1 > 99
     model = load_model(tmp_path / "m")
     assert ord("寅") in model.characters
-    assert (model.parameters.support, model.weights["readout"].shape) == (3, (2, 12))
+    assert (model.parameters.support, model.weights["readout"].shape) == (3, (2, 13))
 
 
 def test_the_seed_decides_the_model(segmented, tmp_path):

@@ -153,7 +153,7 @@ def why_empty(survey: Survey, candidates: int) -> str:
         return "the text has no Chinese characters"
     if candidates:
         return "whatever might be a word is known already, or is below the minimum score or count"
-    return "every word in the text is in the dictionary"
+    return getattr(survey.job.model(survey.models[0]), "why_none", "every word in the text is in the dictionary")
 
 
 def findings_of(survey: Survey) -> Findings:

@@ -58,6 +58,7 @@ class Model(Protocol):
     `weigh` and `observe`; and last `judge`. All are pure, and safe to call from many threads.
 
     A model whose `cut` makes no use of `Guide.found` may set `adapts = False`, to spare the segmenter finding them.
+    One that can have no candidates for a reason of its own gives that as `why_none`.
     """
 
     method: ClassVar[str]

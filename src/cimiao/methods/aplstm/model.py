@@ -18,8 +18,9 @@ from cimiao.lattice.tokens import Ends, cut_scored
 from cimiao.lexicon.keys import Groups, Spans
 from cimiao.methods.aplstm.candidates import admitted, joins, stands_apart
 from cimiao.methods.aplstm.confidence import confidence, log_means
-from cimiao.methods.aplstm.network import Floats, Network, log_odds, network_of, weight_shapes
+from cimiao.methods.aplstm.network import Network, log_odds, network_of, weight_shapes
 from cimiao.methods.aplstm.parameters import Parameters
+from cimiao.methods.aplstm.products import Floats
 from cimiao.methods.aplstm.windows import FIRST_CHARACTER, MOST_CHARACTERS, Rows, alphabet_of, windows_of
 from cimiao.methods.parameters import stored_parameters
 from cimiao.methods.protocol import Columns, Guide, Proposal, Text
@@ -38,6 +39,9 @@ class AplstmModel:
 
     method: ClassVar[str] = "aplstm"
     adapts: ClassVar[bool] = False
+    why_none: ClassVar[str] = (
+        "aplstm joins only frequent strings, and found no new one; on a short text, lower its support"
+    )
     threshold: ClassVar[float] = THRESHOLD
 
     @cached_property

@@ -12,14 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cimiao.compiled import kernel, loose_step
+from cimiao.methods.aplstm.products import Floats, multiply, padded, tiled
 from cimiao.methods.aplstm.windows import WINDOW, Rows
 
 BATCH = 512  # Windows whose gates fit the cache together.
 ONE, HALF, FLAT = np.float32(1), np.float32(0.5), np.float32(6.3)
 ODD = tuple(map(np.float32, (34459425, 4729725, 135135, 990, 1)))
 EVEN = tuple(map(np.float32, (34459425, 16216200, 945945, 13860, 45)))
-
-Floats = NDArray[np.float32]
 
 
 class Direction(NamedTuple):
@@ -48,17 +47,16 @@ def weight_shapes(rows: int, embedding: int, hidden: int) -> dict[str, tuple[int
     }
 
 
-def network_of(stored: Mapping[str, NDArray]) -> Network:
-    weights = {name: array.astype(np.float32) for name, array in stored.items()}
-    forward, backward = (
-        Direction(
-            weights["vectors"] @ weights["input_weights"][side].T + weights["gate_biases"][side],
-            np.ascontiguousarray(weights["recurrent_weights"][side].T),
-            weights["readout"][side],
-        )
-        for side in range(2)
-    )
-    return Network(forward, backward, weights["bias"][0])
+def direction_of(weights: Mapping[str, NDArray], side: int) -> Direction:
+    vectors, gates = padded(weights["vectors"], columns=True), padded(weights["input_weights"][side].T)
+    inputs = np.empty((len(vectors), gates.shape[1]), np.float32)
+    multiply(vectors, gates, inputs)
+    inputs += weights["gate_biases"][side].astype(np.float32)
+    return Direction(inputs, padded(weights["recurrent_weights"][side].T), padded(weights["readout"][side, :, None]))
+
+
+def network_of(weights: Mapping[str, NDArray]) -> Network:
+    return Network(direction_of(weights, 0), direction_of(weights, 1), np.float32(weights["bias"][0]))
 
 
 @loose_step
@@ -114,9 +112,10 @@ def advance(
 def run_direction(direction: Direction, rows: Rows) -> Floats:
     """This direction's part of the log-odds, for windows given in its reading order."""
     order = np.argsort(np.ascontiguousarray(rows, ">u2").view(">u8")[:, 0].astype(np.uint64))
-    parts, room, size = np.empty(len(rows), np.float32), min(len(rows), BATCH), len(direction.readout)
-    carried = np.empty((room, 4 * size), np.float32)
-    old_cells, cells, hidden = np.empty((3, room, size), np.float32)
+    parts, room = np.empty(len(rows), np.float32), tiled(min(len(rows), BATCH))
+    carried = np.empty((room, direction.inputs.shape[1]), np.float32)
+    old_cells, cells = np.empty((2, room, direction.inputs.shape[1] // 4), np.float32)
+    hidden, last = np.zeros((room, len(direction.readout)), np.float32), np.empty((room, 1), np.float32)
     for start in range(0, len(rows), BATCH):
         batch = order[start : start + BATCH]
         states = np.zeros(len(batch), np.int64)
@@ -125,8 +124,9 @@ def run_direction(direction: Direction, rows: Rows) -> Floats:
             count = advance(direction.inputs, column, states, carried, old_cells, cells, hidden)
             old_cells, cells = cells, old_cells
             if depth < WINDOW:
-                np.matmul(hidden[:count], direction.recurrent, out=carried[:count])
-        parts[batch] = (hidden[:count] @ direction.readout)[states]
+                multiply(hidden[: tiled(count)], direction.recurrent, carried)
+        multiply(hidden[: tiled(count)], direction.readout, last)
+        parts[batch] = last[states, 0]
     return parts
 
 

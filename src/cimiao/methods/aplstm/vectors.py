@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cimiao.compiled import kernel, loose_step
-from cimiao.methods.aplstm.network import Floats, sigmoid
+from cimiao.methods.aplstm.network import sigmoid
+from cimiao.methods.aplstm.products import Floats
 from cimiao.methods.aplstm.windows import PADDING, Rows
 
 REACH = 2  # The furthest neighbour that a character predicts.
