@@ -1,19 +1,9 @@
-import hashlib
 import os
 import subprocess
 import sys
-from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
-
-# Numba does not notice that a cached kernel calls a changed one in another file, so each state of the kernels'
-# source gets its own cache.
-PACKAGE = Path(find_spec("cimiao").origin).parent
-KERNELS = [text for path in sorted(PACKAGE.rglob("*.py")) if b"cimiao.compiled" in (text := path.read_bytes())]
-STATE = hashlib.sha256(b"".join(KERNELS) + os.environ.get("NUMBA_BOUNDSCHECK", "").encode()).hexdigest()[:12]
-os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / "build" / "kernels" / STATE)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

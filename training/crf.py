@@ -5,8 +5,15 @@ from pathlib import Path
 from cimiao.methods.crf.training import Settings, train_on
 from cimiao.methods.storage import bundled_file, save_model
 from training.lessons import lessons_of
+from training.vectors import blank_ranker
 
 
 def main(data: Path, work: Path, variety: str) -> None:
-    model = train_on(lessons_of(data, work, variety), Settings(), None, lambda *progress: print(*progress, flush=True))
+    model = train_on(
+        lessons_of(data, work, variety),
+        Settings(),
+        None,
+        blank_ranker(),
+        lambda *progress: print(*progress, flush=True),
+    )
     save_model(model, bundled_file("crf", variety))

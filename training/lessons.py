@@ -1,5 +1,6 @@
 """The lessons of the bundled CRF models: the segmented files, and the raw text that the teacher labelled."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from cimiao.corpus.characters import BREAK, INVISIBLE, LOOSE, encode, kinds_of
 from cimiao.lattice.spans import Chances
-from cimiao.methods.crf.lessons import Lesson, lessons_from
-from training import sources
-from training.sources import BLOCK, RAW, STANDARDS, block_file, usable
+from cimiao.methods.crf.lessons import DRILL, Lesson, lessons_from
+from training import sources, terms
+from training.sources import BLOCK, RAW, block_file, usable
 
 GENRES = {
     "classical": ("ci", "shi", "qu", "history", "early", "tales", "medicine", "buddhist", "fiction"),
@@ -33,6 +34,9 @@ SEGMENTED = {
         "modern/wikipedia.model.txt": "reference",
     },
 }
+TERMS = {"thuocl_medical*": ("medicine", 2), "thuocl_animal*": ("reference", 1), "thuocl_food*": (None, 1)}
+# How much each of the teacher's standards counts, by genre or else by variety.
+BLENDS = {"classical": (1, 0, 0), "early": (0.2, 0.8, 0), "modern": (0.7, 0, 0.3)}
 SEGMENTED_WEIGHT = 2
 UNPUNCTUATED_EVERY = 10  # One classical block in this many loses its punctuation.
 
@@ -50,12 +54,12 @@ def chances_from(tags: np.ndarray, kinds: np.ndarray) -> Chances:
 def distilled(data: Path, work: Path, name: str, genre: int, variety: str) -> Iterator[Lesson]:
     text = (data / "raw" / name).read_text("utf-8")
     codes, flags = encode(text), usable(data, text)
-    standard = STANDARDS.index("zuozhuan" if RAW[name].genre == "early" else "guideline")
+    blend = BLENDS.get(RAW[name].genre, BLENDS[variety])
     blocks = [block for block in range(len(text) // BLOCK + 1) if block_file(work, name, block).exists()]
     for order, block in enumerate(blocks):
         part = slice(block * BLOCK, (block + 1) * BLOCK)
         kinds = kinds_of(codes[part])
-        chances = chances_from(np.load(block_file(work, name, block))[:, standard] / 255, kinds)
+        chances = chances_from(np.load(block_file(work, name, block)).transpose(0, 2, 1) @ blend / 255, kinds)
         kept = flags[part] & (kinds != INVISIBLE)
         if variety == "classical" and order % UNPUNCTUATED_EVERY == UNPUNCTUATED_EVERY // 2:
             kept &= (kinds <= LOOSE) | (kinds == BREAK)
@@ -70,8 +74,15 @@ def lessons_of(data: Path, work: Path, variety: str) -> list[Lesson]:
         sentences = sources.read_segmented(data / "train" / name)
         lessons += lessons_from(sentences, name, numbers.get(genre, 0), SEGMENTED_WEIGHT)
     if variety == "modern":
-        daily = sources.january_with_whole_names(data) + sources.february_with_whole_names(data)
-        lessons += lessons_from(daily, "peoples_daily", numbers["news"], 1)
+        lessons += lessons_from(
+            sources.january_with_whole_names(data), "january", numbers["news"], float(os.environ.get("PDW", 1))
+        )
+        february = sources.february_with_whole_names(data)
+        nouns, random = terms.nouns_of(february), np.random.default_rng(0)
+        carriers = (clause for clause in terms.clauses(february) if len(clause) < 14 and not nouns.isdisjoint(clause))
+        for pattern, (genre, uses) in eval(os.environ.get("TERMS", "TERMS")).items():
+            swapped = terms.with_terms(carriers, nouns, terms.read_terms(data, pattern, uses), random)
+            lessons += lessons_from(swapped, pattern, DRILL, float(os.environ.get("TW", 0.4)))
     for name, source in RAW.items():
         if source.genre in numbers:
             lessons += distilled(data, work, name, numbers[source.genre], variety)

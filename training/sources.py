@@ -16,6 +16,7 @@ Sentences = list[list[str]]
 # The teacher has one head for each. Zuozhuan joins less than the guideline; People's Daily cuts terms finer.
 STANDARDS = ("guideline", "zuozhuan", "peoples_daily")
 SENTENCE = re.compile(r"[^。!?;\n]{10,}")
+TEACHER = "google-bert/bert-base-chinese"
 BLOCK = 25_000  # Raw text is labelled in blocks of this many characters.
 
 

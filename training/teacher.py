@@ -11,9 +11,8 @@ from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
 from cimiao.corpus.characters import fold
-from training.sources import STANDARDS, Sentences, january_with_whole_names, read_segmented
+from training.sources import STANDARDS, TEACHER, Sentences, january_with_whole_names, read_segmented
 
-BASE = "google-bert/bert-base-chinese"
 WINDOW = 96  # Characters seen at once.
 BATCH = 8
 FROZEN_LAYERS = 3
@@ -28,7 +27,7 @@ class Reader:
     """Turns text into the teacher's input: token ids, and hints from the word lists (weak supervision)."""
 
     def __init__(self, data: Path) -> None:
-        self.vocabulary = AutoTokenizer.from_pretrained(BASE).get_vocab()
+        self.vocabulary = AutoTokenizer.from_pretrained(TEACHER).get_vocab()
         for mark, stand_in in {"\n": "[SEP]", "“": "「", "”": "」", "‘": "『", "’": "』", "—": "-", "…": "⋯"}.items():
             self.vocabulary[mark] = self.vocabulary[stand_in]
         self.vocabulary[" "] = self.vocabulary["[unused1]"]
@@ -63,7 +62,7 @@ class Reader:
 class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.bert = AutoModel.from_pretrained(BASE, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
+        self.bert = AutoModel.from_pretrained(TEACHER, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
         self.hints = nn.Linear(HINTS, 768, bias=False)
         self.shared = nn.Linear(768, 4)
         self.heads = nn.Linear(768, 4 * len(STANDARDS))

@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, and imports the library only when it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -34,6 +35,8 @@ def start(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # So that drafts are cleared away.
+    # Imports make most of the objects, and none of those is garbage: collecting often only slows the start.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="cimiao")
     except cimiao.CimiaoError as error:
@@ -43,3 +46,5 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # What is still buffered cannot go out either.
         say(f"cimiao: {str(error) or 'out of memory; try a lower --memory'}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # Nor is there any point in collecting on the way out.

@@ -14,7 +14,7 @@ from cimiao.discovery.survey import PROPOSED, READ, Survey
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets, Spans
 from cimiao.lexicon.table import Table, entries_for
-from cimiao.methods.protocol import Columns
+from cimiao.methods.protocol import NEIGHBOURS, Columns
 
 BYTES_PER_CANDIDATE = 600
 LEAST_PHRASE = 0.1  # No phrase with a lower score is listed, whatever the minimum score.
@@ -36,15 +36,15 @@ def join_tables(tables: list[Columns]) -> Columns:
     return {name: np.concatenate([table.pop(name) for table in tables]) for name in list(tables[0])}
 
 
-def fetch(survey: Survey, places: Offsets, lengths: NDArray) -> Spans:
-    """The strings at `places`, as they are spelt there."""
-    ends = np.cumsum(lengths, dtype=np.int64)
-    fetched = Spans(np.empty(ends[-1] if len(ends) else 0, np.uint32), ends - lengths, ends)
+def fetch(survey: Survey, places: Offsets, lengths: NDArray, margin: int = 0) -> Spans:
+    """The strings at `places`, as they are spelt there, each with `margin` characters of its text on either side."""
+    sizes = lengths.astype(np.int64) + 2 * margin
+    ends = np.cumsum(sizes)
+    fetched = Spans(np.empty(sizes.sum(), np.uint32), ends - sizes, ends)
     for shard, which, offsets in survey.visit(places):
-        fetched.codes[fetched.take(which).positions()] = shard.codes[
-            Spans(shard.codes, offsets, offsets + lengths[which]).positions()
-        ]
-    return fetched
+        wanted = Spans(shard.codes, offsets - margin, offsets - margin + sizes[which])
+        fetched.codes[fetched.take(which).positions()] = shard.codes.take(wanted.positions(), mode="wrap")
+    return Spans(fetched.codes, fetched.starts + margin, fetched.ends - margin)
 
 
 def select(survey: Survey, tables: Iterable[Columns], value_of: Callable[[Columns], NDArray]) -> Candidates:
@@ -71,7 +71,7 @@ def select(survey: Survey, tables: Iterable[Columns], value_of: Callable[[Column
     order = np.argsort(evidence["key"])
     for name, column in evidence.items():
         evidence[name] = column[order]
-    spelt = fetch(survey, evidence["most_place"], evidence.pop("most_length"))
+    spelt = fetch(survey, evidence["most_place"], evidence.pop("most_length"), NEIGHBOURS)
     return Candidates(spelt._replace(codes=fold_codes(spelt.codes)), spelt.keys(), evidence)
 
 

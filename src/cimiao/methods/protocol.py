@@ -19,6 +19,7 @@ from cimiao.lexicon.table import Table
 # Evidence about strings: arrays with an entry for each. Two shards' entries for a string are added up, or, in a
 # column whose name starts with "most", the larger is kept.
 Columns = dict[str, NDArray]
+NEIGHBOURS = 2  # The spans that `judge` is given lie among this many characters of their first occurrence's text.
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Model(Protocol):
 
     A model whose `cut` makes no use of `Guide.found` may set `adapts = False`, to spare the segmenter finding them.
     One that can have no candidates for a reason of its own gives that as `why_none`.
+    A model may also have `cutter(guide)`, which gives a quicker function from one short text, not empty and with no
+    NUL, to its tokens.
     """
 
     method: ClassVar[str]

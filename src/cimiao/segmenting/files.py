@@ -17,11 +17,11 @@ from cimiao.corpus.readers import file_stamp, read_file
 from cimiao.corpus.readers.streams import opened
 from cimiao.corpus.varieties import SAMPLE, Chooser, peek
 from cimiao.errors import CimiaoError
+from cimiao.lattice.strings import lines_of
 from cimiao.lexicon.table import Table
 from cimiao.lexicon.user import cutting_entries
 from cimiao.methods.protocol import Guide, Model, whole_text
 from cimiao.methods.storage import load_model, model_files
-from cimiao.segmenting.strings import lines_of
 from cimiao.settings import Settings
 from cimiao.threads import cores, ordered_map
 

@@ -1,7 +1,7 @@
 """A model with a user's words."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from typing import IO, Any, NamedTuple
@@ -10,15 +10,16 @@ import numpy as np
 
 from cimiao.corpus.characters import Codes, encode
 from cimiao.errors import CimiaoError
+from cimiao.lattice.strings import tokens_of
 from cimiao.lattice.tokens import Ends
 from cimiao.lexicon.keys import Keys
 from cimiao.lexicon.user import cutting_entries, file_entries, user_entries
 from cimiao.methods.protocol import Guide
 from cimiao.methods.storage import load_model, model_files
-from cimiao.segmenting.strings import tokens_of
 from cimiao.settings import PathName, Settings, Sources, split_sources
 from cimiao.threads import ordered_map
 
+SHORT = 5000  # A longer text is worth releasing the GIL for.
 BATCH = 1 << 16  # Characters cut by one call of a kernel.
 
 
@@ -60,6 +61,7 @@ class Segmenter:
 
     def _open(self, guide: Guide) -> None:
         self._model, self._guide, self._lock = load_model(self._file, self._parameters), guide, threading.Lock()
+        self._cutter: Callable[[str], list[str]] | None = None
 
     def __getstate__(self) -> tuple[str, dict[str, object], Guide, int]:
         return self._file, self._parameters, self._guide, self.workers
@@ -75,10 +77,20 @@ class Segmenter:
 
     def cut(self, text: str) -> list[str]:
         """The tokens of `text`, whitespace and punctuation among them."""
-        codes = encode(_checked(text))
-        return tokens_of(text, codes, self._model.cut(codes, np.array([len(codes)]), self._guide))
+        if type(text) is str and 0 < len(text) < SHORT and "\0" not in text:
+            return (self._cutter or self._new_cutter())(text)
+        return self._cut_any(_checked(text))
 
     lcut = cut
+
+    def _cut_any(self, text: str) -> list[str]:
+        codes = encode(text)
+        return tokens_of(text, codes, self._model.cut(codes, np.array([len(codes)]), self._guide))
+
+    def _new_cutter(self) -> Callable[[str], list[str]]:
+        with self._lock:
+            self._cutter = cutter = self._model.cutter(self._guide) if hasattr(self._model, "cutter") else self._cut_any
+        return cutter
 
     def cut_many(self, texts: Iterable[str]) -> list[list[str]]:
         cut: list[list[str]] = []
@@ -149,7 +161,10 @@ class Segmenter:
 
     def _add(self, entries: Keys) -> None:
         with self._lock:
+            slots = self._guide.user.slots
             self._guide.user.add(entries)
+            if self._guide.user.slots is not slots:
+                self._cutter = None
 
     def adapt(self, texts: Sources) -> None:
         """Learn the genre and the recurring words of a corpus, in place of any learned before."""
@@ -157,7 +172,8 @@ class Segmenter:
 
         settings = Settings(model=self._file, parameters=self._parameters, phrases=False, workers=self.workers)
         found, genre = learn(*split_sources(texts), settings)
-        self._guide = replace(self._guide, found=found, genre=genre)
+        with self._lock:
+            self._guide, self._cutter = replace(self._guide, found=found, genre=genre), None
 
 
 def _checked(text: str) -> str:

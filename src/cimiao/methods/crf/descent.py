@@ -16,7 +16,7 @@ from cimiao.methods.crf.lanes import WIDTH
 from cimiao.methods.crf.network import GAP, GENRES, SINGLE, Clues, Network, describe
 
 NEGLIGIBLE = 0.01  # Errors below this teach too little to be worth an update.
-OUTPUT_RATE = np.float32(0.01)
+OUTPUT_RATE = np.float32(0.002)  # Every gap moves these weights, so they take far smaller steps.
 
 
 class Course(NamedTuple):

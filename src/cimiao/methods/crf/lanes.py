@@ -4,7 +4,6 @@ Numba's own loops over so short a row spend more on getting started than on addi
 whatever vector unit the machine has.
 """
 
-import os
 from typing import Any
 
 from llvmlite import ir
@@ -12,7 +11,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import models, register_model
 
-WIDTH = int(os.environ.get("W", 32))
+WIDTH = 32
 SHORTS = ir.VectorType(ir.IntType(16), WIDTH)
 INTS = ir.VectorType(ir.IntType(32), WIDTH)
 PAIRS = ir.VectorType(ir.IntType(32), WIDTH // 2)

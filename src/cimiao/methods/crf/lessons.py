@@ -10,6 +10,7 @@ from cimiao.lattice.spans import Chances, certain_chances
 
 LONGEST_LESSON = 25_000
 FEWEST_LESSONS = 8
+DRILL = -1  # The genre of made-up text. It has a bias of its own, which takes up its oddity and is then thrown away.
 
 
 class Lesson(NamedTuple):

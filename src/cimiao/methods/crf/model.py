@@ -1,6 +1,6 @@
 """The default method: a CRF over gaps, scored by a small network, and a ranker over pooled evidence."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -19,7 +19,7 @@ from cimiao.methods.crf.features import BASES, CHARACTER, MOST_CHARACTERS, STRID
 from cimiao.methods.crf.genres import guess_genre
 from cimiao.methods.crf.lanes import WIDTH
 from cimiao.methods.crf.network import GENRES, Clues, Network
-from cimiao.methods.crf.ranker import check_ranker, rank
+from cimiao.methods.crf.ranker import Ranker
 from cimiao.methods.crf.statistics import NO_STATISTICS, Statistics, statistics_of
 from cimiao.methods.pooling import propose_likely
 from cimiao.methods.protocol import Columns, Guide, Proposal, Text
@@ -72,7 +72,7 @@ class CrfModel:
     weights: NDArray[np.int16]
     outputs: NDArray[np.int16]
     genres: NDArray[np.float32]  # For each genre, the log-probability of each character.
-    ranker: NDArray[np.float32]
+    ranker: Ranker
 
     method: ClassVar[str] = "crf"
     threshold: ClassVar[float] = 0.4
@@ -85,6 +85,11 @@ class CrfModel:
         ends = np.empty(len(codes) + 1, np.int64)
         count = passes.run(character_table(), self.network, clues_of(guide), read_only(codes), limits, ends, NO_CHANCES)
         return ends[:count]
+
+    def cutter(self, guide: Guide) -> Callable[[str], list[str]]:
+        from cimiao.methods.crf.quick import quick_cutter
+
+        return quick_cutter(self.network, clues_of(guide))
 
     def genre_of(self, text: Text) -> int:
         return guess_genre(self.genres, self.characters, text.folded)
@@ -103,10 +108,11 @@ class CrfModel:
         return {}
 
     def judge(self, words: Spans, evidence: Columns) -> Columns:
-        return {"score": rank(self.ranker, words, evidence)}
+        return {"score": self.ranker.rank(words, evidence)}
 
     def to_arrays(self) -> tuple[dict[str, NDArray], dict[str, Any]]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}, {}
+        arrays = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "ranker"}
+        return arrays | {f"ranker_{name}": array for name, array in self.ranker._asdict().items()}, {}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray], settings: Mapping[str, Any]) -> Self:
@@ -123,5 +129,4 @@ class CrfModel:
                 raise ValueError(f"its {name} have the wrong shape or type")
         if characters > MOST_CHARACTERS or arrays["characters"].max(initial=0) >= CODE_POINTS:
             raise ValueError("its characters are out of range")
-        check_ranker(arrays["ranker"])
-        return cls(**{field.name: arrays[field.name] for field in fields(cls)})
+        return cls(**{name: arrays[name] for name in expected}, ranker=Ranker.from_arrays(arrays))

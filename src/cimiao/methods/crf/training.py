@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cimiao.corpus.characters import BREAK, Codes, character_table, fold_codes, kinds_of, read_only
 from cimiao.lattice.line import PAD
 from cimiao.lattice.matches import find_matches
-from cimiao.lattice.spans import span_probabilities
+from cimiao.lattice.spans import Chances, span_probabilities
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Groups, Spans, locate
 from cimiao.lexicon.table import Table, entries_for
@@ -26,7 +26,8 @@ from cimiao.methods.crf.lanes import WIDTH
 from cimiao.methods.crf.lessons import Lesson, lessons_from
 from cimiao.methods.crf.model import FLOOR, CrfModel, alphabet_of, chances_of, found_values, rows_for
 from cimiao.methods.crf.network import GAP, GENRES, SCALE, SINGLE, Clues, Network
-from cimiao.methods.crf.ranker import features_of, fit_ranker
+from cimiao.methods.crf.ranker import NO_VECTORS, Examples, Ranker, examples_of, fit_ranker, hopeful
+from cimiao.methods.crf.renaming import rename
 from cimiao.methods.crf.statistics import NO_STATISTICS, statistics_of
 from cimiao.methods.crf.vocabulary import Inventory
 from cimiao.methods.pooling import occurrence_evidence, pool, propose_likely
@@ -36,6 +37,7 @@ from cimiao.settings import Progress
 SAMPLE = 30_000  # A string counts as a word if it would be used as one in a sample of this many characters.
 BASE_CAUTION = 3  # What a model has learned already moves more slowly.
 FEWEST_EXAMPLES = 50_000  # With fewer candidates to learn from, a base model's ranker is kept.
+WAYS = ALONE, WITH_STATISTICS, WITH_CANDIDATES = range(3)
 NO_TABLE = Table().slots
 
 
@@ -43,7 +45,9 @@ NO_TABLE = Table().slots
 class Settings:
     epochs: int = 8
     seed: int = 0
-    rate: float = 0.1
+    rate: float = 0.05
+    renamed: float = 0.15
+    longest: int = 12
     caution: float = 0.1  # AdaGrad's starting sum of squares.
     forget: float = 0.2  # The share of rare dictionary words and remembered strings hidden from a practice corpus.
     strangers: float = 0.3  # The share of practice corpora that remember nothing of their own book.
@@ -52,9 +56,11 @@ class Settings:
 
 class Practice(NamedTuple):
     text: Text
-    lessons: list[Lesson]
+    targets: Chances
     network: Network
     genre: int
+    weight: float
+    way: int
 
 
 def quantised(weights: NDArray) -> NDArray[np.int16]:
@@ -73,8 +79,8 @@ class Trainer:
         self.genre_count = max(lesson.genre for lesson in lessons)
         weights = self.random.normal(0, 0.02, (rows_for(len(self.characters)), WIDTH)).astype(np.float32)
         weights[:BLANK_ROWS] = 0
-        outputs = np.full((GENRES + 1 + self.genre_count, WIDTH), 0.1, np.float32)
-        outputs[:GENRES] = self.random.normal(0, 0.3, (GENRES, WIDTH))
+        outputs = np.full((GENRES + 2 + self.genre_count, WIDTH), 0.1, np.float32)
+        outputs[:GENRES] = self.random.choice([-1, 1], (GENRES, WIDTH)) * 0.3
         squares = np.full(len(weights), settings.caution, np.float32)
         if base:
             genre = base.genre_of(whole_text(np.concatenate([lesson.codes for lesson in lessons])))
@@ -90,7 +96,7 @@ class Trainer:
             common = np.append(self.base.characters, common[~np.isin(common, self.base.characters)])
         return common[:MOST_CHARACTERS].astype(np.uint32)
 
-    def deal(self, longest: int) -> Iterator[Practice]:
+    def deal(self, longest: int, ways: Sequence[int]) -> Iterator[Practice]:
         """Practice corpora of up to `longest` lessons, each with a vocabulary that has not seen it."""
         weights, outputs = quantised(self.learner.weights), quantised(self.learner.outputs)
         for _, group in groupby(range(len(self.lessons)), key=lambda number: self.lessons[number].book):
@@ -102,10 +108,21 @@ class Trainer:
                 numbers, left = left[start : start + size], left[:start] + left[start + size :]
                 stranger = self.random.random() < self.settings.strangers and len(book) < len(self.lessons)
                 hidden = whole_book if stranger else self.inventory.total(numbers)
-                table = Table(self.inventory.entries_without(numbers, hidden, self.settings.forget, self.random))
-                lessons = [self.lessons[number] for number in numbers]
-                text = whole_text(read_only(np.concatenate([lesson.codes for lesson in lessons])))
-                yield Practice(text, lessons, Network(self.alphabet, table.slots, weights, outputs), lessons[0].genre)
+                lessons, way = [self.lessons[number] for number in numbers], self.random.choice(ways)
+                codes = np.concatenate([lesson.codes for lesson in lessons])
+                targets = np.concatenate([lesson.targets for lesson in lessons])
+                if way != ALONE and self.settings.renamed:
+                    codes = rename(codes, targets, self.settings.renamed * self.random.random() * 2, self.random)
+                table = Table(self.inventory.entries_for(codes, hidden, self.settings.forget, self.random))
+                network = Network(self.alphabet, table.slots, weights, outputs)
+                yield Practice(
+                    whole_text(read_only(codes)),
+                    targets,
+                    network,
+                    lessons[0].genre % (self.genre_count + 2),
+                    lessons[0].weight,
+                    way,
+                )
 
     def first_round(self, practice: Practice) -> tuple[Spans, Columns, Clues]:
         """The candidates that discovery would shortlist, their evidence, and the clues for its second round."""
@@ -119,11 +136,10 @@ class Trainer:
         evidence = {name: column[kept] for name, column in evidence.items()}
         return words.take(kept), evidence, Clues(NO_TABLE, found.slots, NO_STATISTICS, practice.genre)
 
-    def clues_for(self, practice: Practice, epoch: int) -> Clues:
-        way = self.random.integers(3 if epoch else 2)
-        if way == 2:
+    def clues_for(self, practice: Practice) -> Clues:
+        if practice.way == WITH_CANDIDATES:
             return self.first_round(practice)[2]
-        statistics = statistics_of(practice.text.index) if way else NO_STATISTICS
+        statistics = statistics_of(practice.text.index) if practice.way == WITH_STATISTICS else NO_STATISTICS
         return Clues(NO_TABLE, NO_TABLE, statistics, practice.genre)
 
     def describe(self, epoch: int) -> Course:
@@ -136,15 +152,16 @@ class Trainer:
             np.empty((sum(breaks), 4), np.int64),
         )
         place = line = 0
-        for practice in self.deal(12):
-            codes, clues = practice.text.codes, self.clues_for(practice, epoch)
+        for practice in self.deal(self.settings.longest, WAYS if epoch else WAYS[:2]):
+            codes, clues = practice.text.codes, self.clues_for(practice)
             lines = course.lines[line : line + np.count_nonzero(kinds_of(codes) == BREAK)]
             part = Course(course.rows[place * ROW_SIZE :], course.rules[place:], course.targets[place:], lines)
-            targets = np.concatenate([lesson.targets for lesson in practice.lessons])
-            describe_text(character_table(), practice.network, clues, codes, targets, part)
+            describe_text(character_table(), practice.network, clues, codes, practice.targets, part)
             lines[:, 0] += place
-            lines[:, 2] = practice.genre * (self.random.random(len(lines)) < 0.7)
-            lines[:, 3] = 100 * practice.lessons[0].weight
+            lines[:, 2] = practice.genre * (
+                (self.random.random(len(lines)) < 0.7) | (practice.genre > self.genre_count)
+            )
+            lines[:, 3] = 100 * practice.weight
             place, line = lines[-1, 0] + lines[-1, 1] + PAD, line + len(lines)
         return course
 
@@ -157,12 +174,14 @@ class Trainer:
         hidden = np.empty((course.lines[:, 1].max(), WIDTH), np.float32)
         return descend(self.learner, course, rates, hidden) / len(course.rules)
 
-    def ranker_examples(self, practice: Practice) -> tuple[NDArray, NDArray, NDArray]:
+    def ranker_examples(self, practice: Practice) -> tuple[NDArray, ...]:
+        """The features, slots, targets and weights of the corpus's candidates, if it has any."""
         words, evidence, clues = self.first_round(practice)
+        if not len(words.starts):
+            return ()
         codes = practice.text.codes
         matches = find_matches(Table.over(clues.found), codes)
-        targets = np.concatenate([lesson.targets for lesson in practice.lessons])
-        truth = span_probabilities(targets, matches.starts, matches.ends)
+        truth = span_probabilities(practice.targets, matches.starts, matches.ends)
         columns = occurrence_evidence(chances_of(practice.network, clues, codes), matches)
         groups = Groups(matches.keys)
         pooled = pool(groups, columns | {"true_sum": truth, "most_true": truth})
@@ -174,14 +193,26 @@ class Trainer:
         chance = np.minimum(
             evidence["most_true"], 1 - (1 - np.minimum(evidence["true_sum"] / evidence["hits"], 1)) ** draws
         )
-        weights = np.full(len(order), practice.lessons[0].weight ** 3)
-        return features_of(words, evidence), chance, weights
+        rows = hopeful(evidence)
+        features, slots = examples_of(words, evidence)
+        return features[rows], slots[rows], chance[rows], np.full(len(rows), practice.weight**1.5)
 
-    def finish(self) -> CrfModel:
-        examples = [self.ranker_examples(practice) for practice in self.deal(80)]
-        features, targets, weights = map(np.concatenate, zip(*examples, strict=True))
-        self.examples = features, targets, weights
-        few = len(targets) < FEWEST_EXAMPLES
+    def train_ranker(self, blank: Ranker) -> Ranker:
+        dealt = (practice for longest in (80, 4) for practice in self.deal(longest, [WITH_CANDIDATES]))
+        parts = [
+            part
+            for practice in dealt
+            if practice.genre <= self.genre_count
+            for part in [self.ranker_examples(practice)]
+            if part
+        ]
+        if sum(len(part[2]) for part in parts) < (FEWEST_EXAMPLES if self.base else 1):
+            return blank
+        features, slots, targets, weights = map(np.concatenate, zip(*parts, strict=True))
+        self.examples = Examples(features, slots), targets, weights
+        return fit_ranker(blank, Examples(features, slots), targets, weights, self.random)
+
+    def finish(self, blank: Ranker) -> CrfModel:
         texts = [
             fold_codes(
                 np.concatenate([self.characters, *(lesson.codes for lesson in self.lessons if lesson.genre == genre)])
@@ -192,20 +223,22 @@ class Trainer:
             self.characters,
             self.inventory.all_entries(),
             quantised(self.learner.weights),
-            quantised(self.learner.outputs),
+            quantised(self.learner.outputs[: GENRES + 1 + self.genre_count]),
             genre_profiles(self.characters, texts),
-            self.base.ranker if self.base and few else fit_ranker(features, targets, weights, self.random),
+            self.train_ranker(blank),
         )
 
 
-def train_on(lessons: Sequence[Lesson], settings: Settings, base: CrfModel | None, progress: Progress) -> CrfModel:
+def train_on(
+    lessons: Sequence[Lesson], settings: Settings, base: CrfModel | None, blank: Ranker, progress: Progress
+) -> CrfModel:
     progress("Training", 0)
     trainer = Trainer(lessons, settings, base)
     for epoch in range(settings.epochs):
         trainer.run_epoch(epoch)
         progress("Training", (epoch + 1) / (settings.epochs + 1))
-    return trainer.finish()
+    return trainer.finish(blank)
 
 
 def train(sentences: Sequence[Sequence[str]], base: CrfModel | None, progress: Progress) -> CrfModel:
-    return train_on(lessons_from(sentences), Settings(), base, progress)
+    return train_on(lessons_from(sentences), Settings(), base, base.ranker if base else NO_VECTORS, progress)

@@ -81,15 +81,15 @@ class Inventory:
             self.among(keys) for keys in (np.concatenate(pairs), whole, partial)
         )
         self.bands = np.append(dictionary_bands(), np.uint8(0))[known.find(self.keys)]
-        table = Table(self.keys & KEY | self.extends * EXTENDS | np.uint64(1))
-        self.tallies = [self.tally(table, *text) for text in texts]
+        self.table = Table(self.keys & KEY | self.extends * EXTENDS | np.uint64(1))
+        self.tallies = [self.tally(*text) for text in texts]
         self.totals = self.total(range(len(texts)))
 
     def among(self, keys: Keys) -> NDArray[np.bool_]:
         return locate(np.sort(keys), self.keys) >= 0
 
-    def tally(self, table: Table, codes: Codes, chances: Chances) -> Tally:
-        starts, ends, keys = find_matches(table, codes)
+    def tally(self, codes: Codes, chances: Chances) -> Tally:
+        starts, ends, keys = find_matches(self.table, codes)
         joined = np.where(ends - starts == 2, 1 - chances[starts, CUT], span_probabilities(chances, starts, ends))
         groups = Groups(keys)
         columns = (None, joined, cut_before(chances, starts), chances[ends - 1, CUT])
@@ -116,14 +116,9 @@ class Inventory:
     def all_entries(self) -> Keys:
         return self.entries(np.arange(len(self.keys)), self.totals, self.bands)
 
-    def entries_without(
-        self, texts: Sequence[int], hidden: NDArray, forget: float, random: np.random.Generator
-    ) -> Keys:
-        """Entries for the strings of `texts`, less the sums in `hidden`, with a share of the rare ones forgotten."""
-        present = np.zeros(len(self.keys), np.bool_)
-        for text in texts:
-            present[self.tallies[text].strings] = True
-        strings = np.flatnonzero(present)
+    def entries_for(self, codes: Codes, hidden: NDArray, forget: float, random: np.random.Generator) -> Keys:
+        """Entries for the strings of a text, less the sums in `hidden`, with a share of the rare ones forgotten."""
+        strings = locate(self.keys, np.sort(Groups(find_matches(self.table, codes).keys).keys))
         sums, bands = np.maximum(self.totals[strings] - hidden[strings], 0), self.bands[strings]
         rare = (sums[:, 0] < 16) & (bands != np.where(self.is_pair[strings], 4, 6))
         kept = ~(rare & (random.random(len(strings)) < forget))
