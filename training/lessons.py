@@ -1,6 +1,5 @@
 """The lessons of the bundled CRF models: the segmented files, and the raw text that the teacher labelled."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -34,7 +33,8 @@ SEGMENTED = {
         "modern/wikipedia.model.txt": "reference",
     },
 }
-TERMS = {"thuocl_medical*": ("medicine", 2), "thuocl_animal*": ("reference", 1), "thuocl_food*": (None, 1)}
+TERMS = {"thuocl_medical*": 2, "thuocl_animal*": 1, "thuocl_food*": 1}  # How often each term is used.
+TERMS_WEIGHT = 0.4
 # How much each of the teacher's standards counts, by genre or else by variety.
 BLENDS = {"classical": (1, 0, 0), "early": (0.2, 0.8, 0), "modern": (0.7, 0, 0.3)}
 SEGMENTED_WEIGHT = 2
@@ -74,15 +74,13 @@ def lessons_of(data: Path, work: Path, variety: str) -> list[Lesson]:
         sentences = sources.read_segmented(data / "train" / name)
         lessons += lessons_from(sentences, name, numbers.get(genre, 0), SEGMENTED_WEIGHT)
     if variety == "modern":
-        lessons += lessons_from(
-            sources.january_with_whole_names(data), "january", numbers["news"], float(os.environ.get("PDW", 1))
-        )
+        lessons += lessons_from(sources.january_with_whole_names(data), "january", numbers["news"])
         february = sources.february_with_whole_names(data)
         nouns, random = terms.nouns_of(february), np.random.default_rng(0)
         carriers = (clause for clause in terms.clauses(february) if len(clause) < 14 and not nouns.isdisjoint(clause))
-        for pattern, (genre, uses) in eval(os.environ.get("TERMS", "TERMS")).items():
+        for pattern, uses in TERMS.items():
             swapped = terms.with_terms(carriers, nouns, terms.read_terms(data, pattern, uses), random)
-            lessons += lessons_from(swapped, pattern, DRILL, float(os.environ.get("TW", 0.4)))
+            lessons += lessons_from(swapped, pattern, DRILL, TERMS_WEIGHT)
     for name, source in RAW.items():
         if source.genre in numbers:
             lessons += distilled(data, work, name, numbers[source.genre], variety)

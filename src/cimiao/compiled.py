@@ -1,5 +1,6 @@
 """How kernels are compiled and cached."""
 
+import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from numba import config, njit
+from numba import njit
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 Kernel = Any  # A compiled function takes arrays and numbers that Python's types do not describe.
-KERNEL_SOURCES = ("compiled.py", "corpus/characters.py", "lattice/*.py", "lexicon/[kt]*.py")
+KERNEL_SOURCES = ("compiled.py", "corpus/characters.py", "lattice/*.py", "lexicon/keys.py", "lexicon/table.py")
 
 
 @cache
@@ -34,7 +35,7 @@ class KernelCache(FunctionCache):
 
     def _index_key(self, *arguments: Any) -> Any:
         state = source_state(Path(self._py_func.__code__.co_filename).parent)
-        return super()._index_key(*arguments), state, config.BOUNDSCHECK
+        return super()._index_key(*arguments), state, os.environ.get("NUMBA_BOUNDSCHECK")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)

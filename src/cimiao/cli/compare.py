@@ -6,7 +6,7 @@ import typer
 
 from cimiao.cli import options
 from cimiao.cli.terminal import count_of, progress_bar, say, show_table
-from cimiao.settings import LEAST_KEYNESS, LEAST_RISING_COUNT, Settings
+from cimiao.settings import LEAST_KEYNESS, LEAST_RISING_COUNT
 
 if TYPE_CHECKING:
     from cimiao import Trends
@@ -70,24 +70,7 @@ def compare(
         check_chart(chart)
         check_output(chart, [*(file for corpus in corpora for file in corpus.paths), *(known or ())])
     with progress_bar() as progress:
-        settings = Settings(
-            model=model,
-            method=method,
-            parameters=options.parameters_of(assignments),
-            known=known or (),
-            workspace=workspace,
-            default_dictionary=not every_word,
-            min_count=min_count,
-            top=top,
-            phrases=phrases,
-            text_field=text_field,
-            encoding=encoding,
-            workers=workers,
-            memory=options.bytes_of(memory),
-            cluster=cluster,
-            work_dir=work_dir,
-            progress=progress,
-        )
+        settings = options.settings_of(locals(), default_dictionary=not every_word)
         trends = trends_of(None if new is None else corpora[0], corpora[-1], settings, by, min_keyness)
     counted = count_of(trends.characters, "character")
     counted += f" by {trends.timeline.unit}" * ("period" in trends.columns)

@@ -6,7 +6,6 @@ import typer
 from cimiao.cli import options
 from cimiao.cli.terminal import count_of, progress_bar, say, show_table
 from cimiao.errors import CimiaoError
-from cimiao.settings import Settings
 
 if TYPE_CHECKING:
     from cimiao import Findings
@@ -51,25 +50,7 @@ def discover(
     if output:
         writer_for(output)
     with progress_bar() as progress:
-        settings = Settings(
-            model=model,
-            method=method,
-            parameters=options.parameters_of(assignments),
-            known=known or (),
-            workspace=workspace,
-            default_dictionary=default_dictionary,
-            min_score=min_score,
-            min_count=min_count,
-            top=top,
-            phrases=phrases,
-            text_field=text_field,
-            encoding=encoding,
-            workers=workers,
-            memory=options.bytes_of(memory),
-            cluster=cluster,
-            work_dir=work_dir,
-            progress=progress,
-        )
+        settings = options.settings_of(locals())
         with surveying([], files, settings) as survey:
             found = findings_of(survey)
     read = f"{count_of(found.summary.characters, 'character')} in {count_of(found.summary.files, 'file')}"

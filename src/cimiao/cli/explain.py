@@ -4,7 +4,6 @@ import typer
 
 from cimiao.cli import options
 from cimiao.cli.terminal import count_of, progress_bar
-from cimiao.settings import Settings
 
 if TYPE_CHECKING:
     from cimiao.discovery.evidence import Rival
@@ -80,22 +79,7 @@ def explain(
 
     word = checked(word)
     with progress_bar() as progress:
-        settings = Settings(
-            model=model,
-            method=method,
-            parameters=options.parameters_of(assignments),
-            known=known or (),
-            workspace=workspace,
-            default_dictionary=default_dictionary,
-            min_score=min_score,
-            min_count=min_count,
-            phrases=phrases,
-            text_field=text_field,
-            encoding=encoding,
-            workers=workers,
-            memory=options.bytes_of(memory),
-            progress=progress,
-        )
+        settings = options.settings_of(locals())
         with surveying([], paths, settings) as survey:
             explanation = explanation_of(word, survey, settings)
     show(explanation)

@@ -1,14 +1,16 @@
 """Arguments that several commands take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from cimiao.atomic import check_output
 from cimiao.errors import CimiaoError
+from cimiao.settings import Settings
 
 UNITS = {"m": 10**6, "g": 10**9, "t": 10**12}
 
@@ -24,6 +26,14 @@ def parameters_of(assignments: Sequence[str] | None) -> dict[str, str]:
         if "=" not in assignment:
             raise CimiaoError(f"--set takes NAME=VALUE, not {assignment!r}")
     return {name.strip(): value for name, _, value in (one.partition("=") for one in assignments or ())}
+
+
+def settings_of(arguments: Mapping[str, Any], **others: Any) -> Settings:
+    """From a command's variables, which are named as the settings are."""
+    given = {field.name: arguments[field.name] for field in fields(Settings) if arguments.get(field.name) is not None}
+    if "memory" in given:
+        given["memory"] = bytes_of(given["memory"])
+    return Settings(**given | {"parameters": parameters_of(arguments["assignments"])} | others)
 
 
 def files_for(paths: Sequence[str], output: Path | None, *others: Sequence[Path | str] | None) -> list[str]:

@@ -9,7 +9,6 @@ import typer
 
 from cimiao.cli import options
 from cimiao.cli.terminal import count_of, progress_bar, say
-from cimiao.settings import Settings
 
 
 def show_in_browser(address: str) -> None:
@@ -48,20 +47,7 @@ def review(
     files = options.files_for(paths, None)
     with listen(port) as listener, Workspace(workspace, create=True) as decisions:
         with progress_bar() as progress:
-            settings = Settings(
-                model=model,
-                method=method,
-                parameters=options.parameters_of(assignments),
-                known=known or (),
-                default_dictionary=default_dictionary,
-                min_score=min_score,
-                min_count=min_count,
-                phrases=phrases,
-                text_field=text_field,
-                encoding=encoding,
-                workers=workers,
-                progress=progress,
-            )
+            settings = options.settings_of(locals(), workspace=None)
             desk = open_desk([], files or paths, settings, decisions)
         server, address = server_for(desk), f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         say(f"{count_of(desk.sheet.totals()['open'], 'word')} to review at {address}")

@@ -9,7 +9,6 @@ from cimiao.atomic import replacing
 from cimiao.cli import options
 from cimiao.cli.terminal import progress_bar
 from cimiao.errors import CimiaoError
-from cimiao.settings import Settings
 
 
 def segment(
@@ -41,21 +40,7 @@ def segment(
         progress_bar(bool(output) or not sys.stdout.isatty()) as progress,
         replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
     ):
-        settings = Settings(
-            model=model,
-            method=method,
-            parameters=options.parameters_of(assignments),
-            words=words or (),
-            workspace=workspace,
-            force=force,
-            text_field=text_field,
-            encoding=encoding,
-            workers=workers,
-            memory=options.bytes_of(memory),
-            cluster=cluster,
-            work_dir=work_dir,
-            progress=progress,
-        )
+        settings = options.settings_of(locals())
         typed = "-" in files and sys.stdin.isatty()  # Someone typing wants each line back at once.
         with closing(segment_files(files, settings, adapt and not typed)) as pieces:
             for piece in pieces:
