@@ -11,6 +11,7 @@ from cimiao.errors import CimiaoError
 PathName = str | os.PathLike[str]
 Sources = PathName | Iterable[PathName]  # A string is text, or a word; a path object is a file or folder.
 Progress = Callable[[str, float], None]  # What is being done, and the share of the whole job that is done.
+RESUMING = "Resuming"  # What progress is told when the share jumps over work that was done before.
 
 METHODS = ("crf", "aplstm", "xmseg")
 VARIETIES = ("classical", "modern")
@@ -63,6 +64,10 @@ class Settings:
     @property
     def reading(self) -> Reading:
         return Reading(self.text_field, self.encoding)
+
+    def report(self, doing: str, done: float) -> None:
+        if self.progress:
+            self.progress(doing, done)
 
 
 def split_sources(sources: Sources) -> tuple[list[str], list[Path]]:

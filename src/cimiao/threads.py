@@ -13,18 +13,25 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
-    """`map`, with no more than `workers` items under way or waiting to be taken."""
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int, ahead: int = 0
+) -> Iterator[Result]:
+    """`map`, with no more than `workers` items, or `ahead` if that is more, under way or waiting to be taken."""
     if workers <= 1:
         yield from map(function, items)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    with ThreadPoolExecutor(workers) as pool:
+    pool = ThreadPoolExecutor(workers)
+    try:
         pending: deque[Future[Result]] = deque()
         for item in items:
-            ready = [pending.popleft().result()] if len(pending) == workers else []
+            ready = [pending.popleft().result()] if len(pending) == max(workers, ahead) else []
             pending.append(pool.submit(function, item))
             yield from ready
         while pending:
             yield pending.popleft().result()
+    except BaseException:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for what is under way.
+        raise
+    pool.shutdown()

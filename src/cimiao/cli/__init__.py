@@ -39,6 +39,10 @@ def main() -> None:
     gc.set_threshold(200_000)
     try:
         app(prog_name="cimiao")
+    except SystemExit as stop:
+        if stop.code in (128 + signal.SIGINT, 128 + signal.SIGTERM):
+            os._exit(stop.code)  # All is cleared away, and Python would wait for the threads to finish their shards.
+        raise
     except cimiao.CimiaoError as error:
         say(f"cimiao: {error}")
         sys.exit(1)

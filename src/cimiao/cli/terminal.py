@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from cimiao.settings import Progress
+from cimiao.settings import RESUMING, Progress
 
 
 def say(message: str) -> None:
@@ -58,7 +58,13 @@ def progress_bar(wanted: bool = True) -> Iterator[Progress | None]:
     settings: dict[str, Any] = {"transient": True, "redirect_stdout": False, "speed_estimate_period": 3600}
     with progress.Progress(*columns, console=Console(stderr=True), **settings) as bar:
         task = bar.add_task("Starting", total=1)
-        yield lambda doing, done: bar.update(task, description=doing, completed=done)
+
+        def show(doing: str, done: float) -> None:
+            if doing == RESUMING:  # The time left goes by the pace from here on.
+                bar.reset(task, completed=done)  # type: ignore[arg-type]
+            bar.update(task, description=doing, completed=done)
+
+        yield show
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -9,7 +9,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cimiao.corpus.characters import INVISIBLE, SPACE, Codes, decode, encode, kinds_of
+from cimiao.compiled import kernel
+from cimiao.corpus.characters import INVISIBLE, KIND_SHIFT, SPACE, Codes, character_table, decode, encode
 from cimiao.corpus.passages import Passage
 from cimiao.corpus.varieties import Chooser, peek
 
@@ -17,6 +18,22 @@ NEWLINE, BLANK = np.uint32(ord("\n")), np.uint32(ord(" "))
 PASSAGE_COST = 8  # What a passage's citation weighs in a shard, in characters.
 
 Offsets = NDArray[np.int64]
+
+
+@kernel
+def fill_tidy(characters: Codes, raw: Codes, codes: Codes, dropped: Offsets) -> int:
+    """Copy `raw` as a shard holds it, and note where its invisible characters stood. Returns how many are left."""
+    size = 0
+    for offset in range(len(raw)):
+        code = raw[offset]
+        kind = characters[code] >> KIND_SHIFT
+        if kind == INVISIBLE:
+            dropped[offset - size] = offset
+            continue
+        unprintable = (code < 32) | (127 <= code < 160) | (0xD800 <= code < 0xE000)
+        codes[size] = BLANK if (kind == SPACE) | (unprintable & (code != NEWLINE)) else code
+        size += 1
+    return size
 
 
 @dataclass(frozen=True)
@@ -32,14 +49,12 @@ class Shard:
 
     @classmethod
     def of(cls, model: str, passages: Sequence[Passage], documents: Sequence[int]) -> Self:
-        codes = encode("\n".join([*(passage.text for passage in passages), ""])).copy()
-        kinds = kinds_of(codes)
-        unprintable = (codes < 32) | (codes - np.uint32(127) < 33) | (codes - np.uint32(0xD800) < 0x800)
-        codes[(kinds == SPACE) | (unprintable & (codes != NEWLINE))] = BLANK
+        raw = encode("\n".join([*(passage.text for passage in passages), ""]))
+        codes, dropped = np.empty_like(raw), np.empty(len(raw), np.int64)
+        codes = codes[: fill_tidy(character_table(), raw, codes, dropped)]
+        dropped = dropped[: len(raw) - len(codes)]
         starts = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])[:-1]
-        dropped = np.flatnonzero(kinds == INVISIBLE)
-        if len(dropped):
-            codes, starts = np.delete(codes, dropped), starts - np.searchsorted(dropped, starts)
+        starts -= np.searchsorted(dropped, starts)
         origins = json.dumps([passage[1:] for passage in passages]).encode()
         return cls(model, codes, starts, np.array(documents, np.int64), dropped - np.arange(len(dropped)), origins)
 
@@ -76,12 +91,18 @@ class Shard:
         return self._breaks[after - 1] + 1, self._breaks[after]
 
     def cite(self, offsets: Offsets) -> list[str]:
-        passages, numbers = self.passages(), self.passage_at(offsets)
-        starts, breaks = self.starts[numbers], self._breaks
+        passages, breaks = self.passages(), self._breaks
+        # Without marks, all of a line is cited alike.
+        marked = np.array([bool(passage.marks) for passage in passages])[self.passage_at(offsets)]
+        offsets, which = np.unique(np.where(marked, offsets, self.lines_round(offsets)[0]), return_inverse=True)
+        numbers = self.passage_at(offsets)
+        starts = self.starts[numbers]
         lines = np.searchsorted(breaks, offsets) - np.searchsorted(breaks, starts)
         hidden = np.searchsorted(self.dropped, offsets, "right") - np.searchsorted(self.dropped, starts)
         places = zip(numbers.tolist(), (offsets - starts + hidden).tolist(), lines.tolist(), strict=True)
-        return [passages[number].cite(offset, line) for number, offset, line in places]
+        return np.array([passages[number].cite(offset, line) for number, offset, line in places], object)[
+            which
+        ].tolist()
 
 
 def cut_shards(files: Iterable[Iterable[Passage]], chooser: Chooser, size: int, document: int = 0) -> Iterator[Shard]:

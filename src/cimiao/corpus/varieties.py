@@ -14,7 +14,8 @@ from cimiao.corpus.passages import Passage
 
 VARIETIES_FILE = Path(__file__).parents[1] / "models" / "varieties.safetensors"
 SAMPLE = 100_000
-CLEAR = 15  # Log-odds. A file that says less goes with the files before it.
+TELLING = 300  # Characters that nearly always settle it.
+CLEAR = 15  # Log-odds. It is the most that the files before a file count for, so one that says more has its way.
 
 
 @cache
@@ -48,5 +49,5 @@ class Chooser:
         if len(self.names) == 1:
             return self.names[0]
         odds = float(classical_weights().take(fold_codes(encode(sample)), mode="clip").sum())
-        self.so_far += odds
-        return "classical" if (odds if abs(odds) > CLEAR else self.so_far) > 0 else "modern"
+        self.so_far = min(max(self.so_far + odds, -CLEAR), CLEAR)
+        return "classical" if self.so_far > 0 else "modern"

@@ -17,7 +17,8 @@ from cimiao.discovery.keyness import against_the_old, against_the_past, risen
 from cimiao.discovery.listing import add_examples, findings_of
 from cimiao.discovery.periods import check_unit, choose_unit, date_text
 from cimiao.discovery.phrases.uses import TAKEN
-from cimiao.discovery.shortlist import join_tables, table_of, take_rows
+from cimiao.discovery.shortlist import table_of
+from cimiao.discovery.stores import join_tables, take_rows
 from cimiao.discovery.survey import Survey, surveying
 from cimiao.discovery.trends import Timeline, Trends, ranks_within
 from cimiao.discovery.usage import NEVER, Calendar, Usage, count_usage, dates_of

@@ -13,7 +13,8 @@ from cimiao.discovery.findings import Word
 from cimiao.discovery.listing import findings_of, judge_words, stands_alone
 from cimiao.discovery.numerals import listable
 from cimiao.discovery.phrases import THRESHOLD, judge_phrases
-from cimiao.discovery.shortlist import LEAST_PHRASE, shortlist_phrases, shortlist_words, take_rows
+from cimiao.discovery.shortlist import LEAST_PHRASE, shortlist_phrases, shortlist_words
+from cimiao.discovery.stores import take_rows
 from cimiao.discovery.survey import Survey, surveying
 from cimiao.discovery.totals import Totals, add_up
 from cimiao.index.concordance import Line, search

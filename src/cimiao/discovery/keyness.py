@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cimiao.discovery.shortlist import take_rows
+from cimiao.discovery.stores import take_rows
 from cimiao.methods.protocol import Columns
 
 COUNTS = ("count", "free")

@@ -17,14 +17,13 @@ from cimiao.discovery.shortlist import (
     Candidates,
     fetch,
     found_table,
-    join_tables,
     phrase_table,
     shortlist_phrases,
     shortlist_words,
     table_of,
-    take_rows,
 )
-from cimiao.discovery.survey import COUNTED, PROPOSED, Survey, surveying
+from cimiao.discovery.stores import join_tables, take_rows
+from cimiao.discovery.survey import COUNTED, SHORTLISTED, Survey, surveying
 from cimiao.discovery.totals import Totals, add_up
 from cimiao.lexicon.keys import Offsets, Spans, locate
 from cimiao.methods.protocol import Columns
@@ -42,8 +41,7 @@ def judge_words(survey: Survey, words: Candidates, totals: Totals) -> Columns:
     verdicts: Columns = defaultdict(lambda: np.zeros(len(words.spelt), np.float32), score=np.zeros(len(words.spelt)))
     for name, hits in totals.shares.items():
         seen = np.flatnonzero(hits)
-        for start in range(0, len(seen), BATCH):
-            rows = seen[start : start + BATCH]
+        for rows in np.array_split(seen, -(-len(seen) // BATCH)) if len(seen) else ():
             evidence = take_rows(totals.evidence, rows)
             for column, values in survey.job.model(name).judge(words.words.take(rows), evidence).items():
                 verdicts[column][rows] += values * hits[rows] / evidence["hits"]
@@ -71,19 +69,19 @@ def spell(survey: Survey, candidates: Candidates, totals: Totals, rows: Offsets)
     words = as_text(fetch(survey, evidence["most_example"][rows], lengths[rows]))
     spellings = words.copy()
     others = take_rows(totals.respellings, np.isin(totals.respellings["most_row"], rows))
-    varied = np.unique(others["most_row"])
-    first = fetch(survey, evidence["most_place"][varied], lengths[varied]).strings()
-    uses = {
-        row: {word: count}
-        for row, word, count in zip(varied.tolist(), first, evidence["count"][varied].tolist(), strict=True)
-    }
-    respelt = fetch(survey, others["most_place"], lengths[others["most_row"]]).strings()
-    for row, word, count in zip(others["most_row"].tolist(), respelt, others["count"].tolist(), strict=True):
-        uses[row][next(iter(uses[row]))] -= count
-        uses[row][word] = count
-    for place, counts in zip(np.searchsorted(rows, varied), uses.values(), strict=True):
-        ranked = [word for _, word in sorted((-count, word) for word, count in counts.items() if count)]
-        words[place], spellings[place] = ranked[0], SPELLINGS_APART.join(ranked)
+    varied, which = np.unique(others["most_row"], return_inverse=True)
+    # A candidate's first spelling has the uses that the others leave.
+    owners = np.append(varied, others["most_row"])
+    counts = np.append(evidence["count"][varied] - np.bincount(which, others["count"]), others["count"])
+    spelt = as_text(fetch(survey, np.append(evidence["most_place"][varied], others["most_place"]), lengths[owners]))
+    order = np.argsort(spelt, kind="stable")
+    order = order[np.lexsort((-counts[order], owners[order]))]
+    order = order[counts[order] > 0]
+    places, spelt = np.searchsorted(rows, owners[order]), spelt[order]
+    ranks = np.arange(len(places)) - np.searchsorted(places, places)
+    words[places[ranks == 0]] = spellings[places[ranks == 0]] = spelt[ranks == 0]
+    for rank in range(1, ranks.max(initial=0) + 1):
+        spellings[places[ranks == rank]] += SPELLINGS_APART + spelt[ranks == rank]
     return words, spellings
 
 
@@ -123,8 +121,8 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
     if not survey.job.default_dictionary:
         tables["words"] = table_of(words.words, np.ones(len(words.spelt)))
     survey.job.store["shortlist"] = {name: tables.pop(name).slots for name in list(tables)}
-    survey.run_round(rounds.count, "word-counts", "Counting", (PROPOSED, COUNTED))
-    survey.report("Ranking", COUNTED)
+    survey.run_round(rounds.count, "word-counts", "Counting", (SHORTLISTED, COUNTED))
+    survey.settings.report("Ranking", COUNTED)
 
     totals = add_up(survey, "phrase", phrases)
     scores = phrases.evidence["value"].round(3) * (totals.evidence["count"] > 1)
@@ -169,7 +167,7 @@ def findings_of(survey: Survey) -> Findings:
             table[name] = listed.pop(name)[order]
         add_examples(survey, table)
     why = "" if len(table["word"]) else why_empty(survey, candidates)
-    survey.report("Ranking", 1)
+    survey.settings.report("Ranking", 1)
     return Findings(
         table, Summary(sum(survey.sizes), survey.files, survey.documents, tuple(dict.fromkeys(survey.models)), why)
     )

@@ -4,17 +4,15 @@ A place is a shard's number and an offset in it, as one integer. Tables hold num
 shards, and are fetched by place once it is known which are wanted.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cimiao.corpus.passages import Passage, Reading
-from cimiao.corpus.readers import read_file
-from cimiao.corpus.shards import BLANK, Shard, cut_shards
-from cimiao.corpus.varieties import Chooser
+from cimiao.corpus.passages import Reading
+from cimiao.corpus.shards import BLANK, Shard
 from cimiao.discovery.phrases import propose_phrases
 from cimiao.discovery.phrases.uses import outside_phrases, phrase_uses
 from cimiao.discovery.stores import Store
@@ -24,7 +22,8 @@ from cimiao.lexicon.keys import Groups, Offsets, Spans
 from cimiao.lexicon.table import Table
 from cimiao.methods.pooling import occurrence_evidence, pool
 from cimiao.methods.protocol import Columns, Guide, Model, Text
-from cimiao.methods.storage import load_model
+from cimiao.methods.storage import BUNDLED, load_model
+from cimiao.settings import VARIETIES
 
 SHORTEST_REPOST = 10  # A shorter line may well be said twice.
 OFFSET_BITS, PLACE_BITS = 24, 50
@@ -42,14 +41,9 @@ class Job:
     parameters: dict[str, object] = field(default_factory=dict)
 
     def model(self, name: str) -> Model:
-        return load_model(self.models[name], self.parameters)
-
-
-class Bundle(NamedTuple):
-    """Files that one task reads, each as the path to open and the name to cite."""
-
-    number: int
-    files: list[tuple[str, str]]
+        """A worker takes a bundled model from its own copy of the package, wherever that is installed."""
+        file = Path(self.models[name])
+        return load_model(BUNDLED / file.name if name in VARIETIES else file, self.parameters)
 
 
 class Part(NamedTuple):
@@ -67,33 +61,6 @@ def first_place(part: Part, offsets: Offsets) -> Offsets:
 def unpack_places(packed: Offsets) -> tuple[Offsets, Offsets]:
     places = PLACE - (packed & PLACE)
     return places >> OFFSET_BITS, places & OFFSET
-
-
-def bundle_passages(bundle: Bundle, reading: Reading) -> Iterator[Iterator[Passage]]:
-    for path, name in bundle.files:
-        yield (passage._replace(source=name) for passage in read_file(path, reading))
-
-
-def shards_of(job: Job, number: int, files: Iterable[Iterable[Passage]]) -> Iterator[Shard]:
-    return cut_shards(files, Chooser(job.models), job.shard_size, number << 32)
-
-
-def store_shards(job: Job, number: int, shards: Iterable[Shard]) -> None:
-    sizes, models, documents = [], [], set()
-    for order, shard in enumerate(shards):
-        job.store[f"shard-{number}-{order}"] = shard.to_arrays()
-        sizes.append(len(shard.codes))
-        models.append(list(job.models).index(shard.model))
-        documents.add(int(shard.documents.max()) - (number << 32))
-    job.store[f"bundle-{number}"] = {
-        "sizes": np.array(sizes, np.int64),
-        "models": np.array(models, np.int64),
-        "documents": np.array([max(documents, default=0)]),
-    }
-
-
-def read_bundle(job: Job, bundle: Bundle) -> None:
-    store_shards(job, bundle.number, shards_of(job, bundle.number, bundle_passages(bundle, job.reading)))
 
 
 def long_lines(codes: NDArray) -> Spans:
@@ -123,9 +90,13 @@ def load_shard(job: Job, part: Part, prefix: str = "") -> Shard:
 
 
 def open_shard(job: Job, part: Part) -> tuple[Shard, Text, Model, Guide]:
+    """The first time, it stores the shard's outline: its genre, and its characters without blanks and reposts."""
     shard = load_shard(job, part)
     text, model = Text(shard.codes, shard.document_limits()), job.model(shard.model)
-    return shard, text, model, Guide(Table.over(job.store["user"]["slots"]), genre=model.genre_of(text))
+    if (name := f"outline-{part.number}") not in job.store:
+        read = np.count_nonzero(shard.codes > BLANK)
+        job.store[name] = {"genre": np.array([model.genre_of(text)]), "characters": np.array([read])}
+    return shard, text, model, Guide(Table.over(job.store["user"]["slots"]), genre=int(job.store[name]["genre"][0]))
 
 
 def candidate_table(part: Part, words: Spans, evidence: Columns, drop_known: bool) -> Columns:

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from cimiao.corpus.characters import fold_codes
 from cimiao.discovery import rounds
 from cimiao.discovery.phrases import THRESHOLD, is_firm, judge_phrases, table_values
+from cimiao.discovery.stores import join_tables, take_rows
 from cimiao.discovery.survey import PROPOSED, READ, Survey
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets, Spans
-from cimiao.lexicon.table import Table, entries_for
+from cimiao.lexicon.table import HALF, Table, entries_for
 from cimiao.methods.protocol import NEIGHBOURS, Columns
 
-BYTES_PER_CANDIDATE = 600
 LEAST_PHRASE = 0.1  # No phrase with a lower score is listed, whatever the minimum score.
 UNLISTED = 1e-4  # The value of a phrase that is to be counted only. As a score it rounds to 0.
 
@@ -25,15 +25,6 @@ class Candidates(NamedTuple):
     words: Spans  # Folded.
     spelt: Keys  # The key of each as it is first spelt, unfolded.
     evidence: Columns  # With the columns "key", by which the rows are sorted, and "value".
-
-
-def take_rows(table: Columns, rows: NDArray) -> Columns:
-    return {name: column[rows] for name, column in table.items()}
-
-
-def join_tables(tables: list[Columns]) -> Columns:
-    """It empties `tables` as it goes, so that only one column at a time is held twice."""
-    return {name: np.concatenate([table.pop(name) for table in tables]) for name in list(tables[0])}
 
 
 def fetch(survey: Survey, places: Offsets, lengths: NDArray, margin: int = 0) -> Spans:
@@ -47,23 +38,36 @@ def fetch(survey: Survey, places: Offsets, lengths: NDArray, margin: int = 0) ->
     return Spans(fetched.codes, fetched.starts + margin, fetched.ends - margin)
 
 
-def select(survey: Survey, tables: Iterable[Columns], value_of: Callable[[Columns], NDArray]) -> Candidates:
-    """The rows that are given a value. Where they would overrun the memory, the lowest values go."""
-    most, kept, least = survey.settings.memory // BYTES_PER_CANDIDATE, [], 0.0
+def worth_of(table: Columns) -> Keys:
+    """Which rows to keep when not all fit: the likely and frequent. The key breaks ties."""
+    worth = table["first_sum"] ** 2 / table["first_hits"] if "first_sum" in table else table["value"]
+    return worth.astype(np.float32).view(np.uint32).astype(np.uint64) << HALF | table["key"] >> HALF
+
+
+def narrowed(column: NDArray) -> NDArray:
+    return column.astype(np.float32) if column.dtype == np.float64 else column
+
+
+def best_rows(tables: Iterable[Columns], value_of: Callable[[Columns], NDArray], most: int) -> list[Columns]:
+    """The rows that are given a value, or the `most` worthiest of those."""
+    kept, least = list[Columns](), np.uint64(0)
     for table in tables:
-        table = table | {"value": value_of(table)}
-        table = take_rows(table, np.flatnonzero(table["value"] > least))
-        kept.append(
-            {
-                name: column.astype(np.float32) if column.dtype == np.float64 else column
-                for name, column in table.items()
-            }
-        )
+        values = value_of(table)
+        rows = np.flatnonzero(values)
+        kept.append({name: narrowed(column[rows]) for name, column in (table | {"value": values}).items()})
+        if least:
+            kept[-1] = take_rows(kept[-1], worth_of(kept[-1]) > least)
         if sum(len(table["key"]) for table in kept) > most:
-            least = np.sort(np.concatenate([table["value"] for table in kept]))[-most - 1]
-            kept = [take_rows(table, table["value"] > least) for table in kept]
+            least = np.partition(np.concatenate([worth_of(table) for table in kept]), -most - 1)[-most - 1]
+            for number, table in enumerate(kept):
+                kept[number] = take_rows(table, worth_of(table) > least)
     if least:
-        logging.getLogger("cimiao").warning("Only the likeliest %s candidates fit; --memory makes room", f"{most:,}")
+        message = "Only the %s likeliest and most frequent candidates fit; --memory makes room for more"
+        logging.getLogger("cimiao").warning(message, f"{most:,}")
+    return kept
+
+
+def candidates_of(survey: Survey, kept: list[Columns]) -> Candidates:
     none = np.zeros(0, np.int64)
     evidence = join_tables(
         kept or [{"key": none.view(np.uint64), "most_place": none, "most_length": none, "value": none}]
@@ -78,7 +82,8 @@ def select(survey: Survey, tables: Iterable[Columns], value_of: Callable[[Column
 def shortlist_words(survey: Survey) -> Candidates:
     """Run round one."""
     survey.run_round(rounds.propose, "words", "Finding candidates", (READ, PROPOSED))
-    return select(survey, survey.merged("words"), survey.job.model(survey.models[0]).shortlist)
+    value_of = survey.job.model(survey.models[0]).shortlist
+    return candidates_of(survey, best_rows(survey.merged("words"), value_of, survey.budget.words))
 
 
 def shortlist_phrases(survey: Survey) -> Candidates:
@@ -91,7 +96,8 @@ def shortlist_phrases(survey: Survey) -> Candidates:
         scores = judge_phrases(table)
         return np.maximum(scores * (scores >= floor) * ~np.isin(table["key"], survey.known), UNLISTED * is_firm(table))
 
-    return select(survey, survey.merged("phrases") if survey.job.phrases else (), score)
+    tables = survey.merged("phrases") if survey.job.phrases else ()
+    return candidates_of(survey, best_rows(tables, score, survey.budget.phrases))
 
 
 def table_of(words: Spans, values: NDArray) -> Table:

@@ -1,24 +1,43 @@
 """Where the rounds leave their results: in memory for a small corpus, and in a folder for a large one."""
 
-import json
-import logging
+import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from cimiao.atomic import replacing
 from cimiao.errors import CimiaoError
-from cimiao.lexicon.keys import Groups
+from cimiao.lexicon.keys import MULTIPLIER, Groups
 from cimiao.methods.pooling import pool
 from cimiao.methods.protocol import Columns
 
-ROWS_AT_ONCE = 1_500_000
+COPIES = 4  # Merging rows, and then sifting them, takes this many times their size.
+HALF_KEYS = 1 << 32
+
+
+def take_rows(table: Columns, rows: NDArray) -> Columns:
+    return {name: column[rows] for name, column in table.items()}
+
+
+def join_tables(tables: list[Columns]) -> Columns:
+    """It empties `tables` as it goes, so that only one column at a time is held twice."""
+    return {name: np.concatenate([table.pop(name) for table in tables]) for name in list(tables[0])}
+
+
+def merge_tables(tables: Iterable[Columns]) -> Columns:
+    """One row for each "key". protocol.py says how rows are combined."""
+    columns = join_tables([dict(table) for table in tables])
+    keys = columns.pop("key")
+    groups = Groups(keys * MULTIPLIER)  # It goes by the top half, which many keys may share.
+    return {"key": keys[groups.firsts]} | pool(groups, columns)
 
 
 class MemoryStore(dict[str, Columns]):
@@ -26,111 +45,108 @@ class MemoryStore(dict[str, Columns]):
         return self[name]
 
     def merged(self, names: Sequence[str], memory: int) -> Iterator[Columns]:
-        """One row for each "key" of the named tables, in parts. protocol.py says how rows are combined."""
-        if len(names) == 1:
-            yield self[names[0]]
-        elif names:
-            columns = {column: np.concatenate([self[name][column] for name in names]) for column in self[names[0]]}
-            groups = Groups(columns.pop("key"))
-            yield {"key": groups.keys} | pool(groups, columns)
+        """The named tables merged, in parts. Keys with the same top half are in the same part."""
+        if names:
+            yield self[names[0]] if len(names) == 1 else merge_tables(self[name] for name in names)
 
 
 @lru_cache(maxsize=1)
-def load_shared(path: Path, _stamp: int) -> Columns:
-    return load_file(path)
+def load_shared(store: "FolderStore", name: str, _stamp: int) -> Columns:
+    return store[name]
 
 
+@dataclass(frozen=True)
 class FolderStore:
     """Each item is a file that is there whole or not at all, so a run can resume from whatever it finds."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    folder: Path
+    sign: Path  # It is there while the run lasts. A task that outlives its run can store nothing, and so ends.
+
+    @classmethod
+    @contextmanager
+    def opened(cls, folder: Path) -> Iterator["FolderStore"]:
+        store = cls(folder, folder / f".{os.urandom(8).hex()}")
+        try:
+            with replacing(store.sign):
+                pass
+            yield store
+        finally:
+            store.sign.unlink(missing_ok=True)
+            load_shared.cache_clear()
+
+    def _path(self, name: str) -> Path:
+        if not self.sign.exists():
+            raise CimiaoError(f"{self.folder}: is gone, or a worker cannot see it; name a shared one with --work-dir")
+        return self.folder / name
 
     def __contains__(self, name: str) -> bool:
-        return (self.folder / name).exists()
+        return self._path(name).exists()
 
     def __getitem__(self, name: str) -> Columns:
-        return load_file(self.folder / name)
+        return load_file(self._path(name))
 
     def __setitem__(self, name: str, arrays: Columns) -> None:
-        if not self.folder.is_dir():
-            raise CimiaoError(f"{self.folder}: a worker cannot see this folder; name a shared one with --work-dir")
-        with replacing(self.folder / name) as stream:
-            stream.write(save({column: np.ascontiguousarray(values) for column, values in arrays.items()}))
+        packed = save({column: np.ascontiguousarray(values) for column, values in arrays.items()})
+        try:
+            with replacing(self._path(name)) as stream:
+                stream.write(packed)
+        except CimiaoError as error:
+            raise self._no_room(error.__cause__.strerror) if isinstance(error.__cause__, OSError) else error from None
+
+    def _no_room(self, cause: str | None) -> CimiaoError:
+        return CimiaoError(f"{self.folder.parent}: cannot be written: {cause}; name another folder with --work-dir")
 
     def shared(self, name: str) -> Columns:
         """An item that every task needs: a process holds one copy."""
-        return load_shared(self.folder / name, (self.folder / name).stat().st_mtime_ns)
+        return load_shared(self, name, self._path(name).stat().st_mtime_ns)
 
     def merged(self, names: Sequence[str], memory: int) -> Iterator[Columns]:
+        parts = COPIES * sum(self._path(name).stat().st_size for name in names) // memory + 1
+        if parts > 1:
+            with self._database(memory) as connection:
+                yield from merge_on_disk(connection, (self[name] for name in names), parts)
+        elif names:
+            yield merge_tables(self[name] for name in names)
+
+    @contextmanager
+    def _database(self, memory: int) -> Iterator[Any]:
         import duckdb
 
-        database = self.folder / "merging"
-        shutil.rmtree(database, ignore_errors=True)
-        database.mkdir()
-        config: Any = {
-            "memory_limit": f"{max(memory // 4, 200_000_000)}B",
-            "threads": 2,
-            "preserve_insertion_order": False,
-        }
+        folder = self._path("merging")
+        config: Any = {"memory_limit": f"{max(memory // 2, 64_000_000)}B", "threads": 1}
         try:
-            with duckdb.connect(database / "rows.duckdb", config=config) as connection:
-                connection.execute("SET enable_progress_bar = false")
-                yield from self._merge(connection, names)
-        except duckdb.Error as error:
-            raise CimiaoError(f"{database}: merging failed: {str(error).splitlines()[0]}") from error
+            folder.mkdir()
+            with duckdb.connect(folder / "rows.duckdb", config=config) as connection:
+                connection.execute("SET enable_progress_bar = false; SET force_compression = 'uncompressed'")
+                yield connection
+        except duckdb.OutOfMemoryException as error:
+            raise CimiaoError("merging ran out of memory or of disk; see --memory and --work-dir") from error
+        except (duckdb.OperationalError, duckdb.FatalException) as error:
+            raise self._no_room(str(error).splitlines()[0].rpartition(": ")[2]) from error
+        except RuntimeError as error:  # DuckDB wraps what a signal handler raises.
+            raise (error.__cause__ or error) from None
         finally:
-            shutil.rmtree(database, ignore_errors=True)
+            shutil.rmtree(folder, ignore_errors=True)
 
-    def _merge(self, connection: Any, names: Sequence[str]) -> Iterator[Columns]:
-        rows, columns = 0, list[str]()
-        for name in names:
-            table = self[name]
-            connection.register("part", table)
-            connection.execute("INSERT INTO evidence FROM part" if columns else "CREATE TABLE evidence AS FROM part")
-            connection.unregister("part")
-            rows, columns = rows + len(table["key"]), [column for column in table if column != "key"]
-        totals = ", ".join(
-            f'max("{name}") "{name}"' if name.startswith("most") else f'sum("{name}")::DOUBLE "{name}"'
-            for name in columns
-        )
-        parts = -(-rows // ROWS_AT_ONCE)
-        for part in range(parts):
-            query = f"SELECT key, {totals} FROM evidence WHERE (key >> 32) % {parts} = {part} GROUP BY key ORDER BY key"
-            yield connection.execute(query).fetchnumpy()
+
+def merge_on_disk(connection: Any, tables: Iterable[Columns], parts: int) -> Iterator[Columns]:
+    """Each part is a range of keys. The rows are sorted first, so that a part reads only its own."""
+    columns: list[str] = []
+    for table in (table for table in tables if len(table["key"])):  # An empty one may not have the right types.
+        connection.register("shard", table)
+        connection.execute(f"{'INSERT INTO unsorted BY NAME' if columns else 'CREATE TABLE unsorted AS'} FROM shard")
+        connection.unregister("shard")
+        columns = [name for name in table if name != "key"]
+    if not columns:
+        return
+    connection.execute("CREATE TABLE evidence AS FROM unsorted ORDER BY key")
+    totals = ", ".join(
+        f'max("{name}") "{name}"' if name.startswith("most") else f'sum("{name}")::DOUBLE "{name}"' for name in columns
+    )
+    for part in range(parts):
+        low, high = (HALF_KEYS * edge // parts * HALF_KEYS for edge in (part, part + 1))
+        within = f"key BETWEEN {low}::UBIGINT AND {high - 1}::UBIGINT"
+        yield connection.execute(f"SELECT key, {totals} FROM evidence WHERE {within} GROUP BY key").fetchnumpy()
 
 
 Store = MemoryStore | FolderStore
-
-
-@contextmanager
-def work_folder(parent: Path | None, job: str, inputs: object) -> Iterator[FolderStore]:
-    """A private folder for `job`. It outlasts a failure, for the same job to resume from while `inputs` stay equal."""
-    from filelock import FileLock
-    from platformdirs import user_cache_path
-
-    folder = (parent or user_cache_path("cimiao")).resolve() / f"run-{job}"
-    manifest, described = folder / "inputs.json", json.dumps(inputs).encode()
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder.with_suffix(".lock"))
-        lock.acquire()
-    except OSError as error:
-        raise CimiaoError(
-            f"{folder.parent}: cannot be written: {error.strerror}; name another with --work-dir"
-        ) from error
-    try:
-        if manifest.exists() and manifest.read_bytes() == described:
-            logging.getLogger("cimiao").info("Resuming from %s", folder)
-        elif folder.exists():
-            logging.getLogger("cimiao").info("An input has changed since the interrupted run; starting afresh")
-            shutil.rmtree(folder)
-        # In a folder of the user's choosing, its own permissions say who else (a cluster's workers) may look.
-        folder.mkdir(0o777 if parent else 0o700, exist_ok=True)
-        with replacing(manifest) as stream:
-            stream.write(described)
-        yield FolderStore(folder)
-        shutil.rmtree(folder)
-    finally:
-        load_shared.cache_clear()
-        lock.release()

@@ -3,39 +3,35 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from cimiao import __version__
-from cimiao.corpus.passages import Passage
 from cimiao.corpus.readers import file_stamp, list_files
-from cimiao.corpus.readers.packing import Piece, pack
-from cimiao.corpus.readers.streams import is_url
+from cimiao.corpus.readers.streams import is_pipe
 from cimiao.corpus.shards import Shard
 from cimiao.discovery import rounds
-from cimiao.discovery.rounds import Bundle, Job, Part
+from cimiao.discovery.budget import Budget
+from cimiao.discovery.intake import bundle_up, look_ahead, read_corpus, shards_of
+from cimiao.discovery.rounds import Job, Part
 from cimiao.discovery.runners import Runner, on_cluster, on_threads
-from cimiao.discovery.stores import MemoryStore, work_folder
+from cimiao.discovery.stores import FolderStore, MemoryStore
 from cimiao.lattice.user_words import WANTED
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets
 from cimiao.lexicon.table import Table, entries_for
 from cimiao.lexicon.user import source_entries, source_words, with_decisions
+from cimiao.methods.protocol import Columns
 from cimiao.methods.storage import model_files
-from cimiao.settings import PathName, Settings
+from cimiao.settings import RESUMING, PathName, Settings
 from cimiao.threads import cores
 
-BYTES_PER_CHARACTER = 110  # At the peak of a round.
-RESERVE = 0.3  # The share of the memory that goes to the program and the shortlist.
-BUNDLE_SHARDS = 24  # One task reads files of about this many bytes for each character of a shard.
-READ, PROPOSED, COUNTED = 0.05, 0.6, 0.95  # How much of the job is done after each round.
+READ, PROPOSED, SHORTLISTED, COUNTED = 0.08, 0.55, 0.62, 0.85  # How much of the job is done by then.
 
 
 @dataclass
@@ -50,63 +46,57 @@ class Survey:
     models: list[str]
     documents: int
 
-    def report(self, doing: str, done: float) -> None:
-        if self.settings.progress:
-            self.settings.progress(doing, done)
+    @property
+    def budget(self) -> Budget:
+        return Budget.of(self.settings)
 
     def run_round(self, task: Callable[[Job, Part], None], result: str, doing: str, span: tuple[float, float]) -> None:
         """Run `task` on each shard whose item `result` is not yet in the store."""
         left = [part for part in self.parts if f"{result}-{part.number}" not in self.job.store]
-        self.report(doing, span[1] - (span[1] - span[0]) * len(left) / max(len(self.parts), 1))
-        for done, _ in enumerate(self.run(partial(task, self.job), left), len(self.parts) - len(left) + 1):
-            self.report(doing, span[0] + (span[1] - span[0]) * done / len(self.parts))
+        to_do, pace = sum(self.sizes[part.number] for part in left), (span[1] - span[0]) / max(sum(self.sizes), 1)
+        if len(left) < len(self.parts):
+            self.settings.report(RESUMING, span[1] - pace * to_do)
+        self.settings.report(doing, span[1] - pace * to_do)
+        for _, part in zip(self.run(partial(task, self.job), left), left, strict=True):
+            to_do -= self.sizes[part.number]
+            self.settings.report(doing, span[1] - pace * to_do)
 
-    def merged(self, result: str) -> Iterator[dict[str, Any]]:
-        return self.job.store.merged([f"{result}-{part.number}" for part in self.parts], self.settings.memory)
+    def merged(self, result: str) -> Iterator[Columns]:
+        return self.job.store.merged([f"{result}-{part.number}" for part in self.parts], self.budget.merging)
 
     def shard(self, number: int) -> Shard:
         """With its reposts blanked out."""
         return rounds.load_shard(self.job, self.parts[number])
 
     def visit(self, places: Offsets) -> Iterator[tuple[Shard, Offsets, Offsets]]:
-        """Each shard that holds any of `places`, which of them it holds, and their offsets in it."""
-        numbers, offsets = rounds.unpack_places(places)
-        order = np.argsort(numbers, kind="stable")
-        for which in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1) if len(order) else ():
-            yield Shard.from_arrays(self.job.store[self.parts[numbers[which[0]]].name]), which, offsets[which]
+        """Each shard that holds any of `places`, which of them it holds, and their offsets in it, in order."""
+        order = np.argsort(-(places & rounds.PLACE))
+        numbers, offsets = rounds.unpack_places(places[order])
+        edges = np.searchsorted(numbers, range(len(self.parts) + 1))
+        for part in self.parts:
+            if (own := slice(*edges[part.number : part.number + 2])).start < own.stop:
+                yield Shard.from_arrays(self.job.store[part.name]), order[own], offsets[own]
 
     def drop_reposts(self, list_lines: Callable[[Job, Part], None] = rounds.list_lines, prefix: str = "") -> None:
         """A second way to tell reposts has its own `list_lines`, and a `prefix` for its items in the store."""
         if f"{prefix}firsts-{len(self.parts) - 1}" in self.job.store:
             return
         self.run_round(list_lines, f"{prefix}lines", "Reading", (READ, READ))
-        firsts: list[list[Any]] = [[np.zeros(0, np.int32)] for _ in self.parts]
+        firsts = [bytearray() for _ in self.parts]
         for lines in self.merged(f"{prefix}lines"):
             numbers, offsets = rounds.unpack_places(np.sort(lines["most_place"])[::-1])
             pieces = np.split(offsets.astype(np.int32), np.searchsorted(numbers, range(1, len(firsts))))
             for gathered, piece in zip(firsts, pieces, strict=True):
-                gathered.append(piece)
+                gathered.extend(piece.data)
         for number, gathered in enumerate(firsts):
-            self.job.store[f"{prefix}firsts-{number}"] = {"offsets": np.concatenate(gathered)}
+            self.job.store[f"{prefix}firsts-{number}"] = {"offsets": np.frombuffer(gathered, np.int32)}
 
-
-def string_passages(strings: Sequence[str], size: int) -> Iterator[Passage]:
-    for number, text in enumerate(strings, 1):
-        if len(text) < size // 30:
-            yield Passage(text, f"text {number}")
-        else:
-            yield from pack([Piece(text)], f"text {number}")
-
-
-def bundle_up(files: list[str], sizes: list[int], limit: int, absolute: bool) -> list[Bundle]:
-    bundles, filled = list[Bundle](), limit
-    for name, size in zip(files, sizes, strict=True):
-        if filled >= limit:
-            bundles.append(Bundle(len(bundles) + 1, []))
-            filled = 0
-        bundles[-1].files.append((str(Path(name).absolute()) if absolute and not is_url(name) else name, name))
-        filled += size
-    return bundles
+    def describe_models(self) -> str:
+        sizes: Counter[str] = Counter()
+        for model, size in zip(self.models, self.sizes, strict=True):
+            sizes[model] += size
+        share = " for {:.0%} of the text" * (len(sizes) > 1)
+        return " and ".join(f"the {name} model{share.format(size / sizes.total())}" for name, size in sizes.items())
 
 
 def user_words(settings: Settings) -> tuple[Table, Keys]:
@@ -118,93 +108,72 @@ def user_words(settings: Settings) -> tuple[Table, Keys]:
     return Table(entries if len(entries) else None), np.sort(np.concatenate([keys, rejected.keys(), words.keys()]))
 
 
-def digest(described: object) -> str:
-    return hashlib.sha256(repr(described).encode(errors="backslashreplace")).hexdigest()[:16]
+def digest(*described: object) -> str:
+    state = hashlib.sha256()
+    for one in described:
+        state.update(one.data if isinstance(one, np.ndarray) else ascii(one).encode())
+    return state.hexdigest()[:16]
+
+
+def job_of(settings: Settings) -> Job:
+    models, size = model_files(settings.model, settings.method), Budget.of(settings).shard_size
+    parameters = dict(sorted(settings.parameters.items(), key=str))
+    job = Job(MemoryStore(), models, settings.reading, size, settings.phrases, settings.default_dictionary, parameters)
+    if parameters:
+        job.model(next(iter(models)))  # Refuses bad ones before anything is read.
+    return job
+
+
+def open_runner(stack: ExitStack, settings: Settings) -> Runner:
+    """No more shards are worked on at once than the memory holds, unless the workers are processes asked for."""
+    budget = Budget.of(settings)
+    if settings.cluster:
+        return stack.enter_context(on_cluster(settings.cluster, settings.workers or min(cores(), budget.processes)))
+    return on_threads(min(settings.workers or cores(), budget.threads))
+
+
+def open_folder(
+    stack: ExitStack, settings: Settings, job: Job, stamps: Mapping[str, object] | None, *words: Keys
+) -> FolderStore:
+    """`stamps` is None for a corpus that cannot be read again, and so cannot be resumed."""
+    from cimiao.discovery.folders import Identity, work_folder
+
+    identity = None
+    if stamps is not None:
+        models = [file_stamp(file) for file in job.models.values()]
+        inputs = digest(__version__, stamps, models, settings.min_score, settings.memory, *words)
+        identity = Identity(digest(str(Path.cwd()), list(stamps), job), inputs)
+    return stack.enter_context(work_folder(Path(settings.work_dir) if settings.work_dir else None, identity))
 
 
 @contextmanager
 def surveying(
-    strings: Sequence[str], paths: Sequence[PathName], settings: Settings, beside: Survey | None = None
+    strings: Sequence[str],
+    paths: Sequence[PathName],
+    settings: Settings,
+    beside: Survey | None = None,
+    spooled: Collection[str] = (),
 ) -> Iterator[Survey]:
-    """Read a corpus. What is read depends on neither the order of the paths nor the number of workers.
+    """Read a corpus. One that is smaller than a shard stays in memory.
 
-    A corpus read `beside` one that is still open shares its cluster, and never its work folder.
+    A corpus read `beside` one that is still open shares its cluster. `spooled` files are passing copies of pipes.
     """
     settings = with_decisions(settings)
-    files, models = sorted(list_files(paths)), model_files(settings.model, settings.method)
-    stamps, (user, known) = [file_stamp(name) for name in files], user_words(settings)
-    shard_size = min(settings.shard_size, int(settings.memory * (1 - RESERVE) - 200e6) // BYTES_PER_CHARACTER)
-    room = max(int(settings.memory * (1 - RESERVE)) // (shard_size * BYTES_PER_CHARACTER), 1)
-    job = Job(MemoryStore(), models, settings.reading, shard_size, settings.phrases, settings.default_dictionary)
-    if settings.parameters:
-        job = replace(job, parameters=dict(sorted(settings.parameters.items(), key=str)))
-        job.model(next(iter(models)))  # Refuses bad ones before anything is read.
-
-    # Pipes and strings can be read here only, and once. So are a few files: what fits one shard stays in memory.
-    few = sum(size for size, _ in stamps) <= 4 * shard_size
-    here = [name for name, (size, _) in zip(files, stamps, strict=True) if few or not size]
-    elsewhere = [(name, size) for name, (size, _) in zip(files, stamps, strict=True) if size and not few]
-    passages = rounds.bundle_passages(Bundle(0, [(name, name) for name in here]), job.reading)
-    shards, held = rounds.shards_of(job, 0, chain([string_passages(strings, shard_size)], passages)), []
-    if settings.progress:
-        settings.progress("Reading", 0)
-    for shard in shards:
-        held.append(shard)
-        if (small := sum(len(shard.codes) for shard in held) < shard_size and len(held) <= len(models)) is False:
-            break
-    else:
-        small = not elsewhere and not settings.cluster
-
+    stamps, job = {name: file_stamp(name) for name in sorted(list_files(paths))}, job_of(settings)
+    (user, known), sizes = user_words(settings), {name: size for name, (size, _) in stamps.items()}
+    pipes = {name for name, size in sizes.items() if name in spooled or (not size and is_pipe(name))}
+    bundles = bundle_up(sizes, pipes, job.shard_size, bool(settings.cluster))
     with ExitStack() as stack:
-        run = on_threads(min(settings.workers or cores(), room))
-        if beside:
-            run = beside.run
-        elif settings.cluster:
-            run = stack.enter_context(on_cluster(settings.cluster, settings.workers or min(cores(), room)))
-        if not small:
-            name = digest((__version__, str(Path.cwd()), files, replace(job, store=MemoryStore()), settings.memory))
-            inputs = [
-                stamps,
-                *map(file_stamp, models.values()),
-                hashlib.sha256(user.slots.data).hexdigest(),
-                digest(strings),
-            ]
-            parent = Path(settings.work_dir) if settings.work_dir else None
-            job = replace(job, store=stack.enter_context(work_folder(parent, name + "b" * bool(beside), inputs)))
+        run = beside.run if beside else open_runner(stack, settings)
+        settings.report("Reading", 0)
+        own, small = look_ahead(shards_of(job, bundles[0], strings), job)
+        if not small or len(bundles) > 1 or settings.cluster:
+            store = open_folder(stack, settings, job, None if strings or pipes else stamps, user.slots, known)
+            job = replace(job, store=store)
         job.store["user"] = {"slots": user.slots}
-        if "bundle-0" not in job.store:
-            rounds.store_shards(job, 0, chain(held, shards))
-        held.clear()
-        bundles = bundle_up(
-            [name for name, _ in elsewhere],
-            [size for _, size in elsewhere],
-            BUNDLE_SHARDS * shard_size,
-            bool(settings.cluster),
-        )
-        for _ in run(
-            partial(rounds.read_bundle, job), [one for one in bundles if f"bundle-{one.number}" not in job.store]
-        ):
-            pass
-        survey = Survey(settings, job, run, known, len(files), [], [], [], 0)
-        for number in range(len(bundles) + 1):
-            listed = job.store[f"bundle-{number}"]
-            survey.parts += [
-                Part(len(survey.sizes) + order, f"shard-{number}-{order}") for order in range(len(listed["sizes"]))
-            ]
-            survey.sizes += listed["sizes"].tolist()
-            survey.models += [list(models)[model] for model in listed["models"]]
-            survey.documents += int(listed["documents"][0])
+        contents = read_corpus(job, run, own, bundles, lambda share: settings.report("Reading", share * READ))
+        survey = Survey(settings, job, run, known, len(stamps), *contents)
         if settings.model == "auto" and survey.parts and not (beside and set(beside.models) == set(survey.models)):
-            logging.getLogger("cimiao").info("Picked %s", describe_models(survey))
+            logging.getLogger("cimiao").info("Picked %s", survey.describe_models())
         survey.drop_reposts()
         yield survey
-
-
-def describe_models(survey: Survey) -> str:
-    sizes: Counter[str] = Counter()
-    for model, size in zip(survey.models, survey.sizes, strict=True):
-        sizes[model] += size
-    shares = {
-        name: f" for {size / sizes.total():.0%} of the text" if len(sizes) > 1 else "" for name, size in sizes.items()
-    }
-    return " and ".join(f"the {name} model{share}" for name, share in shares.items())

@@ -4,7 +4,6 @@ A use is an occurrence with a word boundary at both ends. What the model does in
 is counted alike where it would be one word, several, or no candidate at all. A use inside no longer term is free.
 """
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -150,8 +149,7 @@ def count_usage(
     """`terms` has their sorted "keys", the "slots" of their table, and the "user" and "found" tables of a guide."""
     # An interrupted run may have left the counts of other terms or periods, so the names in the store tell them apart.
     prefix = f"{digest(calendar.names)}-" if by_period else ""
-    contents = [hashlib.sha256(array.data).hexdigest() for array in terms.values()]
-    name = f"usage-{digest((prefix, calendar.names, contents))}"
+    name = f"usage-{digest(prefix, calendar.names, *terms.values())}"
     if by_period:
         survey.drop_reposts(partial(list_lines_by_period, calendar, prefix), prefix)
     survey.job.store["terms"] = terms

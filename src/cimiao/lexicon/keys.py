@@ -83,8 +83,10 @@ def locate(sorted_keys: Keys, keys: Keys) -> Offsets:
     """Where each of `keys` stands in `sorted_keys`, or -1."""
     if not len(sorted_keys):
         return np.full(len(keys), -1)
-    places = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
-    return np.where(sorted_keys[places] == keys, places, -1)
+    order, found = np.argsort(keys), np.empty(len(keys), np.int64)  # Searches made in order stay in the cache.
+    places = np.minimum(np.searchsorted(sorted_keys, keys[order]), len(sorted_keys) - 1)
+    found[order] = np.where(sorted_keys[places] == keys[order], places, -1)
+    return found
 
 
 @kernel

@@ -14,7 +14,7 @@ import numpy as np
 from cimiao.corpus.characters import encode
 from cimiao.corpus.passages import LONGEST_PASSAGE, Passage
 from cimiao.corpus.readers import file_stamp, read_file
-from cimiao.corpus.readers.streams import opened
+from cimiao.corpus.readers.streams import is_pipe, opened
 from cimiao.corpus.varieties import SAMPLE, Chooser, peek
 from cimiao.errors import CimiaoError
 from cimiao.lattice.strings import lines_of
@@ -22,10 +22,12 @@ from cimiao.lexicon.table import Table
 from cimiao.lexicon.user import cutting_entries
 from cimiao.methods.protocol import Guide, Model, whole_text
 from cimiao.methods.storage import load_model, model_files
-from cimiao.settings import Settings
+from cimiao.settings import PathName, Settings
 from cimiao.threads import cores, ordered_map
 
 FEWEST_BYTES = 120  # Less text has nothing to adapt to.
+LEARNING = 0.7  # Its share of the time.
+SPACED = 1.2  # Spaces make the output about this many times as long as the input.
 
 
 class Stretch(NamedTuple):
@@ -64,8 +66,8 @@ def stretches(files: Sequence[str], settings: Settings, found: Table | None, ada
     steered = settings.words or settings.rejected or settings.workspace
     guide = Guide(Table(cutting_entries(settings) if steered else None), found or Table(), adapting=adapt)
     for name in files:
-        is_pipe = not file_stamp(name)[0]
-        sample, passages = peek(read_file(name, reading), 1 if is_pipe else SAMPLE)
+        eager = is_pipe(name)
+        sample, passages = peek(read_file(name, reading), 1 if eager else SAMPLE)
         if not sample and not (passages := list(passages)):  # type: ignore[assignment]
             continue
         choice = chooser.choose(sample)
@@ -74,38 +76,51 @@ def stretches(files: Sequence[str], settings: Settings, found: Table | None, ada
             logging.getLogger("cimiao").info("Picked the %s model", choice)
         model = load_model(models[choice], settings.parameters)
         own = guide if found is None else replace(guide, genre=model.genre_of(whole_text(encode(sample))))
-        for batch in batched(passages, 1 if is_pipe else LONGEST_PASSAGE // 4):
+        for batch in batched(passages, 1 if eager else LONGEST_PASSAGE // 4):
             yield Stretch(model, own, batch)
 
 
-def spool(name: str, stack: ExitStack) -> str:
-    """A pipe's bytes in a file that can be read twice, and goes when `stack` closes."""
-    from tempfile import TemporaryDirectory
+def spool(pipes: Sequence[str], parent: PathName | None, stack: ExitStack) -> dict[str, str]:
+    """For each pipe, a file with its bytes, which can be read twice and goes when `stack` closes."""
+    from tempfile import TemporaryDirectory, gettempdir
 
-    path = Path(stack.enter_context(TemporaryDirectory(prefix="cimiao-"))) / "standard input"
+    copies = {}
     try:
-        with path.open("wb") as stream, opened(name) as chunks:
-            stream.writelines(chunks)
+        Path(parent or gettempdir()).mkdir(parents=True, exist_ok=True)
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="cimiao-", dir=parent)))
+        for number, name in enumerate(pipes):
+            copies[name] = folder / str(number) / ("standard input" if name == "-" else Path(name).name)
+            copies[name].parent.mkdir()
+            with copies[name].open("wb") as stream:
+                stream.writelines(chunks_in(name))
     except OSError as error:
-        raise CimiaoError(f"{path.parent}: cannot be written: {error.strerror}") from error
-    return str(path)
+        message = f"cannot be written: {error.strerror}; name another folder with --work-dir, or use --no-adapt"
+        raise CimiaoError(f"{parent or gettempdir()}: {message}") from error
+    return {name: str(copy) for name, copy in copies.items()}
+
+
+def chunks_in(name: str) -> Iterator[bytes]:
+    """As a generator, it keeps a failure to write them from being blamed on `name`."""
+    with opened(name) as chunks:
+        yield from chunks
 
 
 def segment_files(files: Sequence[str], settings: Settings, adapt: bool = True) -> Generator[bytes, None, None]:
     """The segmented text of the files that `list_files` gave, in pieces of UTF-8."""
     with ExitStack() as stack:
-        found = None
-        if adapt:
-            files = [name if file_stamp(name)[0] else spool(name, stack) for name in files]
-        sizes = [file_stamp(name)[0] for name in files]
-        if adapt and sum(sizes) >= FEWEST_BYTES:
+        found, pipes = None, list(filter(is_pipe, files))
+        copies = spool(pipes, settings.work_dir, stack) if adapt and pipes else {}
+        files, streaming = [copies.get(name, name) for name in files], bool(pipes) and not adapt
+        size = sum(file_stamp(name)[0] for name in files)
+        if adapt and size >= FEWEST_BYTES:
             from cimiao.segmenting.adapting import learn
 
-            found, _ = learn([], files, settings)
-        workers = settings.workers or cores() if all(sizes) and sum(sizes) > LONGEST_PASSAGE else 1
-        first, done = 0.7 if found and found.filled else 0.0, 0
+            own = replace(settings, progress=lambda doing, done: settings.report(doing, done * LEARNING))
+            found, _ = learn([], files, own, copies.values())
+        workers = settings.workers or cores() if size > LONGEST_PASSAGE and not streaming else 1
+        first, done = LEARNING if found and found.filled else 0.0, 0
         for piece in ordered_map(cut_stretch, stretches(files, settings, found, adapt), workers):
             yield piece
             done += len(piece)
-            if settings.progress and all(sizes):  # Spaces make the output about a fifth longer than the input.
-                settings.progress("Cutting", first + (1 - first) * min(done / 1.2 / sum(sizes), 1))
+            if size and not streaming:
+                settings.report("Cutting", first + (1 - first) * min(done / SPACED / size, 1))

@@ -60,6 +60,11 @@ def blaming(name: str) -> Iterator[None]:
         raise kind(f"{'standard input' if name == '-' else name}: {' '.join(cause.split())}") from error
 
 
+def is_pipe(name: str) -> bool:
+    """Whether it can be read only once."""
+    return name == "-" or not (is_url(name) or os.path.isfile(name))  # noqa: PTH113
+
+
 def file_stamp(name: str) -> tuple[int, str]:
     """The size in bytes, or 0 if unknown, and a token that changes when the file does. A pipe's never repeats."""
     with blaming(name):
