@@ -79,9 +79,10 @@ def test_counts_made_under_other_options_are_not_used(corpus, listed, opened, op
     assert listed(corpus, **options) == expected and len(opened) == whole
 
 
-def test_strings_leave_nothing(modern, leftovers):
-    interrupt(modern(200, 0), 0.3)
-    assert not leftovers()
+def test_other_strings_start_afresh(modern, listed, leftovers):
+    expected = listed(modern(200, 1))
+    interrupt(modern(200, 0), 0.7)
+    assert listed(modern(200, 1)) == expected and not leftovers()
 
 
 @pytest.mark.parametrize("workers", [1, 3])

@@ -111,7 +111,7 @@ def user_words(settings: Settings) -> tuple[Table, Keys]:
 def digest(*described: object) -> str:
     state = hashlib.sha256()
     for one in described:
-        state.update(one.data if isinstance(one, np.ndarray) else ascii(one).encode())
+        state.update(one.data if isinstance(one, np.ndarray) else repr(one).encode(errors="backslashreplace"))
     return state.hexdigest()[:16]
 
 
@@ -133,15 +133,18 @@ def open_runner(stack: ExitStack, settings: Settings) -> Runner:
 
 
 def open_folder(
-    stack: ExitStack, settings: Settings, job: Job, stamps: Mapping[str, object] | None, *words: Keys
+    stack: ExitStack, settings: Settings, job: Job, stamps: Mapping[str, object] | None, *others: object
 ) -> FolderStore:
-    """`stamps` is None for a corpus that cannot be read again, and so cannot be resumed."""
+    """`stamps` is None for a corpus that cannot be read again, and so cannot be resumed.
+
+    `others` are what else the results hang on.
+    """
     from cimiao.discovery.folders import Identity, work_folder
 
     identity = None
     if stamps is not None:
         models = [file_stamp(file) for file in job.models.values()]
-        inputs = digest(__version__, stamps, models, settings.min_score, settings.memory, *words)
+        inputs = digest(__version__, stamps, models, settings.min_score, settings.memory, *others)
         identity = Identity(digest(str(Path.cwd()), list(stamps), job), inputs)
     return stack.enter_context(work_folder(Path(settings.work_dir) if settings.work_dir else None, identity))
 
@@ -168,7 +171,7 @@ def surveying(
         settings.report("Reading", 0)
         own, small = look_ahead(shards_of(job, bundles[0], strings), job)
         if not small or len(bundles) > 1 or settings.cluster:
-            store = open_folder(stack, settings, job, None if strings or pipes else stamps, user.slots, known)
+            store = open_folder(stack, settings, job, None if pipes else stamps, user.slots, known, *strings)
             job = replace(job, store=store)
         job.store["user"] = {"slots": user.slots}
         contents = read_corpus(job, run, own, bundles, lambda share: settings.report("Reading", share * READ))
