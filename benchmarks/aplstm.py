@@ -1,13 +1,9 @@
 """AP-LSTM's figures beside its paper's: `python -m benchmarks.aplstm SHARED_FOLDER`. It also redraws the plot."""
 
 import logging
-import os
-import runpy
-import subprocess
 import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,6 +14,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import cimiao
+from benchmarks.reporting import DOCS, show, whole_corpus, yardstick
 from cimiao.corpus.characters import encode, fold
 from cimiao.index.suffixes import Index
 from cimiao.lexicon.keys import Groups, Spans
@@ -26,7 +23,7 @@ from cimiao.methods.aplstm.parameters import Parameters
 from cimiao.methods.aplstm.training import boundary_rates
 from cimiao.methods.storage import bundled_file, load_model
 
-PLOT = Path(__file__).parents[1] / "docs" / "aplstm-precision.png"
+PLOT = DOCS / "aplstm-precision.png"
 MODEL = bundled_file("aplstm", "classical")
 CORPORA = {"song_ci": ("Song ci", 5), "songshi": ("History of Song", 10)}  # With the paper's longest candidate.
 RULES = ("off", "literal", "all")
@@ -62,13 +59,6 @@ class Listing(NamedTuple):
 
     passed: list[str]  # All that pass Rule 2.
     listed: list[str]  # Those that also reach the default threshold.
-
-
-def show(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    def cell(value: object) -> str:
-        return f"{value:.1f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
-
-    print(*("| " + " | ".join(map(cell, row)) + " |" for row in [header, ["---"] * len(header), *rows]), "", sep="\n")
 
 
 def three(figures: Iterable[float]) -> str:
@@ -143,30 +133,17 @@ def plot(corpora: list[Corpus], listings: list[dict[str, Listing]], score: Simpl
     figure.savefig(PLOT, dpi=100)
 
 
-def timing_row(corpus: Corpus) -> list[object]:
-    command = [sys.executable, "-m", "cimiao", "discover", "--method", "aplstm", *corpus.files]
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"discover failed on {corpus.title}")
-    seconds, characters = time.perf_counter() - start, sum(len(path.read_text("utf-8")) for path in corpus.files)
-    return [corpus.title, characters, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1000]
-
-
 def main(shared: Path) -> None:
     jieba.setLogLevel(logging.ERROR)
-    score, data, corpora = SimpleNamespace(**runpy.run_path(str(shared / "tools/score.py"))), shared / "data", []
+    score, data, corpora = yardstick(shared), shared / "data", []
     for name, (title, longest) in CORPORA.items():
         gold = [list(map(fold, line)) for line in score.read(data / f"dev/classical/{name}.model.txt")]
-        files = [data / f"raw/{part}/{name}.txt" for part in ("classical", "unseen")]
-        corpora.append(Corpus(title, PAPER[name], longest, files, gold))
-    cimiao.discover(corpora[0].lines, model=MODEL)  # So that compiling is not timed.
-    show(["Corpus", "Characters", "Seconds", "CPU seconds", "Peak MB"], map(timing_row, corpora))
+        corpora.append(Corpus(title, PAPER[name], longest, whole_corpus(shared, name), gold))
     header = ["Corpus", "Read from", *(f"`rule1={rule}`" for rule in RULES)]
-    show(header, (row for corpus in corpora for row in candidate_rows(corpus, score)))
+    show("Candidates", header, (row for corpus in corpora for row in candidate_rows(corpus, score)))
     cut = cimiao.Segmenter(MODEL).cut
     show(
+        "Boundaries",
         ["Corpus", "Boundary P / R / F", "Paper", "Word F1"],
         (
             [
@@ -181,9 +158,9 @@ def main(shared: Path) -> None:
     listings = [{label: listing(corpus, *run) for label, run in RUNS.items()} for corpus in corpora]
     pairs = list(zip(corpora, listings, strict=True))
     header = ["Corpus", "Candidates from", "All that pass Rule 2", "Default list", "Average precision"]
-    show(header, (row for pair in pairs for row in word_rows(*pair, score)))
+    show("New words", header, (row for pair in pairs for row in word_rows(*pair, score)))
     header = ["Corpus", "Tokenizer", "Before", *(f"After: {label}" for label in COMPARED)]
-    show(header, (row for pair in pairs for row in tokenizer_rows(*pair, score)))
+    show("Tokenizers", header, (row for pair in pairs for row in tokenizer_rows(*pair, score)))
     plot(corpora, listings, score)
 
 

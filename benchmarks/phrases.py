@@ -7,7 +7,6 @@ The labels beside this file are model-labelled, and are never fitted on. Phrases
 import hashlib
 import sys
 import time
-from importlib import import_module
 from pathlib import Path
 
 import cimiao
@@ -53,17 +52,6 @@ def print_precision(data: Path) -> None:
         print("Still to label:", *unlabelled, file=sys.stderr)
 
 
-def print_accuracy(shared: Path) -> None:
-    sys.path.insert(0, str(shared / "tools"))
-    score = import_module("score")
-    print("\n| Dev file | New-word F1, words only | With phrases |\n|---|---|---|")
-    for path in sorted(shared.glob("data/dev/*/*.txt")):
-        gold = score.read(path)
-        lists = (cimiao.discover("\n".join(map("".join, gold)), phrases=phrases) for phrases in (False, True))
-        figures = (score.score_words(gold, [word.word for word in found])["f1"] for found in lists)
-        print(f"| {path.stem} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
-
-
 def print_time(data: Path) -> None:
     paths, seconds = sorted(data.glob("raw/*/songshi.txt")), {False: [], True: []}
     for phrases in (False, True) * ROUNDS:
@@ -77,5 +65,4 @@ def print_time(data: Path) -> None:
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     print_precision(folder / "data")
-    print_accuracy(folder)
     print_time(folder / "data")

@@ -5,9 +5,8 @@ python -m benchmarks.xmseg SHARED_FOLDER
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from importlib import import_module
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ import jieba
 import numpy as np
 
 import cimiao
+from benchmarks.reporting import show, yardstick
 from cimiao.corpus.characters import encode, fold
 from cimiao.learning.evaluation import HAN_ONLY, NUMBER
 from cimiao.methods.protocol import Guide, Model
@@ -35,12 +35,6 @@ VARIANTS: dict[str, dict[str, object]] = {
     "Default": {},
     "Default, no lexicon counts (`lexicon_weight=0`)": {"lexicon_weight": 0},
 }
-
-
-def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for row in rows:
-        print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row), "|", flush=True)
 
 
 def with_values(model: XmsegModel, **values: Any) -> XmsegModel:
@@ -154,8 +148,7 @@ def speed(data: Path) -> None:
 
 
 def main(shared: Path) -> None:
-    sys.path.append(str(shared / "tools"))
-    score = import_module("score")
+    score = yardstick(shared)
     jieba.setLogLevel("ERROR")
     words(shared / "data", score)
     other_domains(shared / "data", score)

@@ -18,8 +18,8 @@ from cimiao.index.suffixes import Index
 from cimiao.methods.aplstm import network
 from cimiao.methods.aplstm.candidates import admitted, joins
 from cimiao.methods.aplstm.parameters import Parameters
-from cimiao.methods.aplstm.products import multiply, padded
 from cimiao.methods.aplstm.windows import FIRST_CHARACTER, PADDING, UNKNOWN, alphabet_of, windows_of
+from cimiao.methods.products import multiply, padded
 from cimiao.methods.protocol import whole_text
 from cimiao.methods.storage import bundled_file, load_model, save_model
 

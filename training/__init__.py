@@ -1,0 +1,1 @@
+"""The recipe that rebuilds the bundled models. docs/models.md describes it."""

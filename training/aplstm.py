@@ -1,11 +1,9 @@
-"""Train the bundled AP-LSTM model: `python -m training.aplstm DATA_FOLDER`.
+"""Train the bundled AP-LSTM model: `python -m training SHARED_FOLDER WORK_FOLDER aplstm`.
 
 A first model, with the paper's 80/20 split, tunes mu on the sentences that it has not seen. The bundled one is then
 trained on them all. Zuozhuan is left out, since its standard joins less than that of the other files.
 """
 
-import logging
-import sys
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -59,8 +57,3 @@ def main(data: Path) -> None:
     mu = tune_mu(data, trial, [list(line) for line in split(sentences, parameters)[1]])
     model = train(sentences, None, lambda *_: None, replace(parameters, mu=mu, held_out=0.0), raw)
     save_model(model, bundled_file("aplstm", "classical"))
-
-
-if __name__ == "__main__":
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    main(Path(sys.argv[1]))

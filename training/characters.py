@@ -11,13 +11,14 @@ from cimiao.corpus import characters
 
 SIMPLIFIER = opencc.OpenCC("t2s")
 FROM_JAPANESE = opencc.OpenCC("jp2t")
+LOOKALIKES = {"○": "〇", "∶": ":", "・": "·", "‧": "·", "•": "·"}  # What people type for the same sign.
 
 # The first pattern that matches decides. Anything else is a mark.
 KINDS = {
     characters.BREAK: r"[\r\n]",
     characters.SPACE: r"[\s\x1c-\x1f]",
     characters.INVISIBLE: r"[\p{M}\p{Cf}\p{Emoji_Modifier}]",
-    characters.LOOSE: r"[·・‧○—…]",
+    characters.LOOSE: r"[·・‧〇—…]",
     characters.DIGIT: r"\p{Nd}",
     characters.HAN: r"[[\p{Han}&&[\p{L}\p{Nl}]]\p{Hiragana}\p{Katakana}ー\p{Co}\U00020000-\U0003fffd]",
     characters.EMOJI: r"[\p{Extended_Pictographic}\p{Regional_Indicator}]",
@@ -30,6 +31,7 @@ def is_standard(character: str) -> bool:
 
 
 def fold_once(character: str) -> str:
+    character = LOOKALIKES.get(character, character)
     if unicodedata.category(character) == "No":  # ① and ² are not the digits of a number.
         return character
     narrow = unicodedata.normalize("NFKC", character)
@@ -57,7 +59,3 @@ def main() -> None:
         "to": "".join(folds.values()),
     }
     characters.CHARACTERS_FILE.write_text(json.dumps(table, ensure_ascii=False), "utf-8")
-
-
-if __name__ == "__main__":
-    main()

@@ -25,7 +25,3 @@ def main() -> None:
         "tags": np.array([names.index(tags[word]) for word in words], np.uint8),
     }
     save_file(arrays, DICTIONARY_FILE, {"tags": " ".join(names)})
-
-
-if __name__ == "__main__":
-    main()

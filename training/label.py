@@ -3,7 +3,6 @@
 A block's labels are bytes of shape (characters, standards, 4): the probability of each BMES tag.
 """
 
-import argparse
 from pathlib import Path
 
 import numpy as np
@@ -33,15 +32,14 @@ def label(teacher: Teacher, read: Reader, text: str) -> np.ndarray:
     return (255 * tags).round().byte().numpy()
 
 
-def main(data: Path, work: Path, part: int, parts: int) -> None:
-    torch.set_num_threads(max(torch.get_num_threads() // parts, 1))
+def main(data: Path, work: Path) -> None:
     teacher, read = load_teacher(work), Reader(data)
     texts = {name: (data / "raw" / name).read_text("utf-8") for name in RAW}
     plan = []
     for name, source in RAW.items():
         blocks = np.random.default_rng(0).permutation(-(-len(texts[name]) // BLOCK))[: source.blocks]
         plan += [((order + 0.5) / len(blocks), name, int(block)) for order, block in enumerate(blocks)]
-    for _, name, block in sorted(plan)[part::parts]:
+    for _, name, block in sorted(plan):
         path = block_file(work, name, block)
         if not path.exists():
             labels = label(teacher, read, texts[name][block * BLOCK : (block + 1) * BLOCK])
@@ -49,12 +47,3 @@ def main(data: Path, work: Path, part: int, parts: int) -> None:
             with replacing(path) as stream:
                 np.save(stream, labels)
             print(name, block, flush=True)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--part", type=int, default=0, help="which of the processes this is, from 0")
-    parser.add_argument("--parts", type=int, default=1, help="how many processes share the work")
-    main(**vars(parser.parse_args()))

@@ -67,21 +67,33 @@ def distilled(data: Path, work: Path, name: str, genre: int, variety: str) -> It
         yield Lesson(np.append(codes[part][kept], np.uint32(ord("\n"))), targets, name, genre)
 
 
-def lessons_of(data: Path, work: Path, variety: str) -> list[Lesson]:
-    numbers = {genre: number for number, genre in enumerate(GENRES[variety], 1)}
+def genre_number(variety: str, genre: str | None) -> int:
+    return GENRES[variety].index(genre) + 1 if genre else 0
+
+
+def segmented_lessons(data: Path, variety: str) -> list[Lesson]:
     lessons: list[Lesson] = []
     for name, genre in SEGMENTED[variety].items():
         sentences = sources.read_segmented(data / "train" / name)
-        lessons += lessons_from(sentences, name, numbers.get(genre, 0), SEGMENTED_WEIGHT)
+        lessons += lessons_from(sentences, name, genre_number(variety, genre), SEGMENTED_WEIGHT)
     if variety == "modern":
-        lessons += lessons_from(sources.january_with_whole_names(data), "january", numbers["news"])
-        february = sources.february_with_whole_names(data)
-        nouns, random = terms.nouns_of(february), np.random.default_rng(0)
-        carriers = (clause for clause in terms.clauses(february) if len(clause) < 14 and not nouns.isdisjoint(clause))
-        for pattern, uses in TERMS.items():
-            swapped = terms.with_terms(carriers, nouns, terms.read_terms(data, pattern, uses), random)
-            lessons += lessons_from(swapped, pattern, DRILL, TERMS_WEIGHT)
+        lessons += lessons_from(sources.january_with_whole_names(data), "january", genre_number(variety, "news"))
+    return lessons
+
+
+def term_lessons(data: Path) -> Iterator[Lesson]:
+    """February's People's Daily, whose names can only be guessed at, lends its clauses to the terms."""
+    february = sources.february_with_whole_names(data)
+    nouns, random = terms.nouns_of(february), np.random.default_rng(0)
+    carriers = (clause for clause in terms.clauses(february) if len(clause) < 14 and not nouns.isdisjoint(clause))
+    for pattern, uses in TERMS.items():
+        swapped = terms.with_terms(carriers, nouns, terms.read_terms(data, pattern, uses), random)
+        yield from lessons_from(swapped, pattern, DRILL, TERMS_WEIGHT)
+
+
+def lessons_of(data: Path, work: Path, variety: str) -> list[Lesson]:
+    lessons = [*segmented_lessons(data, variety), *(term_lessons(data) if variety == "modern" else ())]
     for name, source in RAW.items():
-        if source.genre in numbers:
-            lessons += distilled(data, work, name, numbers[source.genre], variety)
+        if source.genre in GENRES[variety]:
+            lessons += distilled(data, work, name, genre_number(variety, source.genre), variety)
     return lessons

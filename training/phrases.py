@@ -1,10 +1,9 @@
-"""Fit the phrase scorers: python -m training.phrases SHARED_FOLDER
+"""Fit the phrase scorers: python -m training SHARED_FOLDER WORK_FOLDER phrases
 
 The labels beside this file are model-labelled: a language model said of each string whether a dictionary keeper would
 take it as a term, by the rule in docs/phrases.md. The word lists give only counts of beginnings and ends.
 """
 
-import sys
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -133,7 +132,3 @@ def main(data: Path) -> None:
         stored = fit(features, targets, affixes)._asdict() | {"affixes": entries}
         arrays |= {f"{variety}.{name}": array for name, array in stored.items()}
     save_file(arrays, SCORERS_FILE)
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]) / "data")

@@ -1,6 +1,5 @@
 """Tune BERT on the segmented files, with one head for each standard. It resumes where it stopped."""
 
-import argparse
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -120,7 +119,9 @@ def windows(data: Path) -> list[tuple[torch.Tensor, torch.Tensor, torch.Tensor, 
     return [window for _, window in sorted(timed, key=lambda pair: pair[0])]
 
 
-def tune(data: Path, work: Path) -> None:
+def main(data: Path, work: Path) -> None:
+    if (work / "teacher.pt").exists():
+        return
     torch.manual_seed(0)
     course = windows(data)
     teacher = Teacher()
@@ -152,11 +153,3 @@ def tune(data: Path, work: Path) -> None:
 def save(state: object, path: Path) -> None:
     torch.save(state, path.with_suffix(".part"))
     path.with_suffix(".part").replace(path)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    arguments = parser.parse_args()
-    tune(arguments.data, arguments.work)

@@ -1,9 +1,8 @@
 """Train the bundled XMSEG model. Nothing in it is random: the same data gives the same file.
 
-python -m training.xmseg DATA_FOLDER
+python -m training SHARED_FOLDER WORK_FOLDER xmseg
 """
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,7 +47,3 @@ def main(data: Path) -> None:
     held_out.append(february_with_whole_names(data)[:FEBRUARY_LINES])
     features, right = map(np.concatenate, zip(*(examples(model, sentences) for sentences in held_out), strict=True))
     save_model(replace(model, ranker=fit_ranker(features, right)), bundled_file("xmseg", "modern"))
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))

@@ -37,6 +37,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # So that drafts are cleared away.
     # Imports make most of the objects, and none of those is garbage: collecting often only slows the start.
     gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only compete with ours.
     try:
         app(prog_name="cimiao")
     except SystemExit as stop:

@@ -33,7 +33,8 @@ def settings_of(arguments: Mapping[str, Any], **others: Any) -> Settings:
     given = {field.name: arguments[field.name] for field in fields(Settings) if arguments.get(field.name) is not None}
     if "memory" in given:
         given["memory"] = bytes_of(given["memory"])
-    return Settings(**given | {"parameters": parameters_of(arguments["assignments"])} | others)
+    given["parameters"] = parameters_of(arguments["assignments"])
+    return Settings(**given | others)
 
 
 def files_for(paths: Sequence[str], output: Path | None, *others: Sequence[Path | str] | None) -> list[str]:

@@ -11,16 +11,16 @@ from cimiao.corpus.characters import encode, kinds_of
 from cimiao.lexicon.keys import Spans
 
 DIGITS = "一二三四五六七八九"
-FIGURES = f"[{DIGITS}〇○零十百千万亿两廿卅卌]"
-NUMBER = f"[{DIGITS}〇○零十百千万亿两廿卅卌几多余数半点]"
+FIGURES = f"[{DIGITS}〇零十百千万亿两廿卅卌]"
+NUMBER = f"[{DIGITS}〇零十百千万亿两廿卅卌几多余数半点]"
 UNIT = "(?:[年月日号时分秒点万亿千百多余个届次期名位人家元块米岁倍周天条件项种台只吨斤克度层楼级]"
 UNIT += "|世纪|小时|公[里斤顷升分]|[厘毫英][米升克寸里镑]|[美欧港]元|[平立]方)"
 HAN = "[〇\u3040-\u30ff\u3400-\u9fff\ue000-\ufaff\U00020000-\U0010ffff]"
 UNLISTED = re.compile(
     rf"""^(?:
         (?!.*{HAN}).*                                      # no Han at all
-      | .*[^\w·・‧\ue000-\uf8ff\U000f0000-\U0010ffff\n].*  # an address, or other signs
-      | [·・‧].* | .*[·・‧]
+      | .*[^\w·\ue000-\uf8ff\U000f0000-\U0010ffff\n].*  # an address, or other signs
+      | ·.* | .*·
       | [第初闰]?(?=.*{FIGURES}){NUMBER}+(?:世纪|年代|[年月日号时分秒点])?
       | (?:(?:{FIGURES}+|[元正闰])[年月日])+
       | {NUMBER}+分之{NUMBER}+

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cimiao.compiled import step
-from cimiao.corpus.characters import DIGIT, EMOJI, KINDS, LETTER, LOOSE, Codes
+from cimiao.corpus.characters import DIGIT, EMOJI, HAN, KINDS, LETTER, LOOSE, Codes
 from cimiao.lattice.line import PAD, Line, at
 
 CERTAIN = np.float32(1024)  # A gap score that nothing outweighs.
@@ -13,6 +13,7 @@ FLAG_LETTERS = (0x1F1E6, 0x1F1FF)
 RULES = np.full((KINDS, KINDS), CERTAIN, np.float32)  # By the kinds before and after a gap.
 RULES[: LOOSE + 1, : LOOSE + 1] = 0
 RULES[LETTER : DIGIT + 1, LETTER : DIGIT + 1] = -CERTAIN
+RULES[HAN, DIGIT] = CERTAIN  # But see 第 below.
 
 # What an ASCII sign can be part of.
 WORD, MAILBOX, HOST, URL, URL_END = 1, 2, 4, 8, 16
@@ -22,6 +23,8 @@ for role, signs in {WORD: "-_.'&", MAILBOX: "._+-", HOST: ".-", URL: "-._~:/?#@!
 for alphanumeric in filter(str.isalnum, map(chr, range(128))):
     ROLES[ord(alphanumeric)] = MAILBOX | HOST | URL | URL_END
 DOT, COMMA, COLON, SLASH, AT, PERCENT, PER_MILLE, W = map(ord, ".,:/@%‰w")
+ORDINAL, YEAR, ZERO = map(ord, "第年〇")
+HAN_DIGITS = np.array(list(map(ord, "〇一二三四五六七八九")), np.uint32)
 
 
 @step
@@ -92,6 +95,26 @@ def join_at_sign(line: Line, codes: Codes, place: int, stop: int) -> int:
 
 
 @step
+def is_han_digit(line: Line, place: int) -> bool:
+    found = False
+    for number in range(len(HAN_DIGITS)):
+        found |= line.folded[place] == HAN_DIGITS[number]
+    return found
+
+
+@step
+def join_han_digits(line: Line, place: int) -> int:
+    """Make one token of the digits round a zero, as in 二〇三一年. Returns its last place."""
+    first = last = place
+    while is_han_digit(line, first - 1):
+        first -= 1
+    while is_han_digit(line, last + 1):
+        last += 1
+    join(line, first, last + (line.folded[last + 1] == YEAR and last > first))
+    return last
+
+
+@step
 def joins_next_emoji(line: Line, codes: Codes, place: int) -> bool:
     if codes[line.origin[place + 1] - 1] == JOINER:
         return True
@@ -105,12 +128,18 @@ def settle_atoms(line: Line, codes: Codes, stop: int, seen: int) -> None:
     line.gap[PAD - 1] = CERTAIN
     for place in range(PAD, stop):
         line.gap[at(place)] += RULES[line.kind[at(place)], line.kind[at(place + 1)]]
-    place = PAD if seen & (1 << LETTER | 1 << DIGIT | 1 << EMOJI) else stop
+    place = PAD if seen & (1 << LETTER | 1 << DIGIT | 1 << LOOSE | 1 << EMOJI) else stop
     while place < stop:
-        if line.kind[at(place)] > LOOSE:
-            if line.kind[place] == EMOJI:
-                if line.kind[place + 1] == EMOJI and joins_next_emoji(line, codes, place):
-                    join(line, place, place + 1)
-            elif is_latin(line, place - 1):
-                place = join_at_sign(line, codes, place, stop)
+        kind = line.kind[at(place)]
+        if kind == HAN:
+            pass
+        elif kind == DIGIT and line.folded[place - 1] == ORDINAL:
+            join(line, place - 1, place)
+        elif line.folded[place] == ZERO:
+            place = join_han_digits(line, place)
+        elif kind == EMOJI:
+            if line.kind[place + 1] == EMOJI and joins_next_emoji(line, codes, place):
+                join(line, place, place + 1)
+        elif kind > LOOSE and is_latin(line, place - 1):
+            place = join_at_sign(line, codes, place, stop)
         place += 1

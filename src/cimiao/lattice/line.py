@@ -30,6 +30,7 @@ class Line(NamedTuple):
     keys: NDArray[np.uint64]
     values: NDArray[np.uint64]
     longest: NDArray[np.int64]  # The length of the user word chosen to start here.
+    saved: NDArray[np.float32]  # Two columns, to hold `gap` and `single` while those are put to another use.
 
 
 @allocating_step
@@ -45,6 +46,7 @@ def new_line(characters: int) -> Line:
         np.empty(size, np.uint64),
         np.empty(size, np.uint64),
         np.empty(size, np.int64),
+        np.empty((size, 2), np.float32),
     )
 
 

@@ -1,43 +1,73 @@
 """Let a user's words overrule a method's scores."""
 
+import math
+
 import numpy as np
 
 from cimiao.compiled import step
 from cimiao.lattice.atoms import CERTAIN
-from cimiao.lattice.chain import ZERO
-from cimiao.lattice.line import PAD, Line, grow_matches, open_matches, prune_matches
+from cimiao.lattice.chain import ZERO, cut_probabilities
+from cimiao.lattice.line import PAD, Line, at, grow_matches, open_matches, prune_matches
 from cimiao.lexicon.keys import SEED, extend
 from cimiao.lexicon.table import VALUE, Slots, probe
 
 # The values of the user's table.
 WANTED, FORCED, DELETED = 1, 2, 3
 
-# A wanted word gives way when the scores against cutting at its two edges add up to more than this.
-TOLERANCE = np.float32(4)
+# A wanted word gives way when cuts at its two edges would surprise the model by more than this, in nats.
+TOLERANCE = 2.2
+LENIENCY = 0.2  # How much that counts where the cut leaves two or more characters together, as in 智能|网联.
 FIRM = np.float32(4) * CERTAIN
 
 
 @step
-def resistance(line: Line, start: int, end: int) -> np.float32:
-    return -min(line.gap[start - 1], ZERO) - min(line.gap[end - 1], ZERO)
+def resistance(line: Line, gap: int, beyond: int, forced: bool) -> float:
+    """How much the model objects to a cut at `gap`. `beyond` is the next gap out from the word."""
+    if line.saved[gap, 0] < -CERTAIN / 2:
+        return math.inf
+    if forced:
+        return 0.0
+    return -math.log(max(line.gap[gap], 1e-9)) * (1.0 if line.gap[beyond] > 0.5 else LENIENCY)
+
+
+@step
+def turn_to_chances(line: Line, stop: int) -> None:
+    for place in range(PAD - 1, stop):
+        line.saved[place, 0], line.saved[place, 1] = line.gap[place], line.single[place]
+        line.longest[place] = 0
+    cut_probabilities(line, stop)
+    line.gap[PAD - 2] = line.gap[PAD - 1] = line.gap[stop] = 1
+
+
+@step
+def choose_user_words(line: Line, slots: Slots, stop: int) -> bool:
+    """Fill `line.longest` with the matches that fit their neighbours, if the line has any matches at all."""
+    count, length, matched = open_matches(line, stop), 2, False
+    while count:
+        grow_matches(line, slots, count, length)
+        for match in range(count):
+            value, start = np.int64(line.values[at(match)] & VALUE), line.starts[at(match)]
+            if 0 < value < DELETED:
+                if not matched:
+                    turn_to_chances(line, stop)
+                matched, forced, last = True, value == FORCED, start + length - 1
+                if (
+                    resistance(line, start - 1, start - 2, forced) + resistance(line, last, last + 1, forced)
+                    < TOLERANCE
+                ):
+                    line.longest[start] = length
+        length += 1
+        count = prune_matches(line, count, stop - length)
+    return matched
 
 
 @step
 def keep_user_words(line: Line, slots: Slots, stop: int) -> None:
-    """Make one word of each match that fits its neighbours. Of overlapping ones, the leftmost, then longest, wins."""
-    for place in range(PAD, stop):
-        line.longest[place] = 0
-    count, length = open_matches(line, stop), 2
-    while count:
-        grow_matches(line, slots, count, length)
-        for match in range(count):
-            value, start = np.int64(line.values[match] & VALUE), line.starts[match]
-            if value == WANTED or value == FORCED:  # noqa: SIM109
-                bearable = TOLERANCE if value == WANTED else CERTAIN / 2
-                if resistance(line, start, start + length) < bearable:
-                    line.longest[start] = length
-        length += 1
-        count = prune_matches(line, count, stop - length)
+    """Make one word of each match that fits. Of overlapping ones, the leftmost, then the longest, wins."""
+    if not choose_user_words(line, slots, stop):
+        return
+    for place in range(PAD - 1, stop):
+        line.gap[place], line.single[place] = line.saved[place, 0], line.saved[place, 1]
     start = PAD
     while start < stop:
         length = line.longest[start]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from cimiao.lexicon.table import Table
+from cimiao.methods.products import times
 
 SCORERS_FILE = Path(__file__).parents[2] / "models" / "phrases.safetensors"
 
@@ -21,7 +22,9 @@ class Scorer(NamedTuple):
     output: NDArray[np.float32]
 
     def scores(self, features: NDArray) -> NDArray:
-        log_odds = np.maximum(features @ self.hidden[:-1] + self.hidden[-1], 0) @ self.output[:-1] + self.output[-1]
+        log_odds = (np.maximum(times(features, self.hidden[:-1]) + self.hidden[-1], 0) * self.output[:-1]).sum(
+            axis=1
+        ) + self.output[-1]
         return (1 + np.tanh(log_odds / 2)) / 2
 
 

@@ -20,9 +20,9 @@ from cimiao.methods.aplstm.candidates import admitted, joins, stands_apart
 from cimiao.methods.aplstm.confidence import confidence, log_means
 from cimiao.methods.aplstm.network import Network, log_odds, network_of, weight_shapes
 from cimiao.methods.aplstm.parameters import Parameters
-from cimiao.methods.aplstm.products import Floats
 from cimiao.methods.aplstm.windows import FIRST_CHARACTER, MOST_CHARACTERS, Rows, alphabet_of, windows_of
 from cimiao.methods.parameters import stored_parameters
+from cimiao.methods.products import Floats
 from cimiao.methods.protocol import Columns, Guide, Proposal, Text
 
 THRESHOLD = 0.75

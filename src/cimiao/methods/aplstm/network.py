@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cimiao.compiled import kernel, loose_step
-from cimiao.methods.aplstm.products import Floats, multiply, padded, tiled
 from cimiao.methods.aplstm.windows import WINDOW, Rows
+from cimiao.methods.products import Floats, multiply, padded, tiled
 
 BATCH = 512  # Windows whose gates fit the cache together.
 ONE, HALF, FLAT = np.float32(1), np.float32(0.5), np.float32(6.3)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from cimiao.compiled import kernel, loose_step
 from cimiao.methods.aplstm.network import sigmoid
-from cimiao.methods.aplstm.products import Floats
 from cimiao.methods.aplstm.windows import PADDING, Rows
+from cimiao.methods.products import Floats
 
 REACH = 2  # The furthest neighbour that a character predicts.
 NEGATIVES = 5

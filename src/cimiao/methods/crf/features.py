@@ -89,15 +89,12 @@ def describe_characters(line: Line, rows: Rows, alphabet: NDArray[np.uint16], st
 
 
 @step
-def describe_words(line: Line, rows: Rows, slots: Slots, stop: int, first_plane: int, least: int) -> None:
-    """Fill in a lexicon's planes. If `least` is not 0, only values below it count, and each as the surest word."""
+def describe_words(line: Line, rows: Rows, slots: Slots, stop: int, first_plane: int) -> None:
     count, length = open_matches(line, stop), 2
     while count:
         grow_matches(line, slots, count, length)
         for match in range(count):
             start, code = line.starts[at(match)], np.int64(line.values[at(match)] & VALUE)
-            if least:
-                code = (PAIR_CODES - 1 if length == 2 else WORD_CODES - 1) * (0 < code < least)
             if length < 4:
                 raise_code(rows, start, first_plane + length - 2, code)
             elif code:

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from cimiao.compiled import step
 from cimiao.lattice.line import PAD, Line, at
-from cimiao.lattice.user_words import DELETED
 from cimiao.lexicon.table import Slots
 from cimiao.methods.crf.features import (
     CORPUS_TERMS,
@@ -51,10 +50,8 @@ class Clues(NamedTuple):
 @step
 def describe(line: Line, rows: Rows, network: Network, clues: Clues, stop: int) -> None:
     describe_characters(line, rows, network.alphabet, stop)
-    for source in range(3):  # A loop, so that the matcher is compiled once.
-        slots = network.vocabulary if source == 0 else clues.user if source == 1 else clues.found
-        if len(slots) > 1:
-            describe_words(line, rows, slots, stop, FOUND if source == 2 else KNOWN, DELETED * (source == 1))
+    for source in range(1 + (len(clues.found) > 1)):  # A loop, so that the matcher is compiled once.
+        describe_words(line, rows, clues.found if source else network.vocabulary, stop, FOUND if source else KNOWN)
     if len(clues.statistics):
         describe_repeats(line, rows, clues.statistics, stop)
 

@@ -3,7 +3,7 @@
 The perceptron sees the string's pooled evidence, and vectors for its characters and their neighbours.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cimiao.corpus.characters import Codes
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Spans
+from cimiao.methods.products import times
 from cimiao.methods.protocol import Columns
 
 FEATURES = 28
@@ -46,16 +47,20 @@ class Ranker(NamedTuple):
         np.multiply(self.vectors.take(rows, axis=0).reshape(len(rows), -1), VECTOR_SCALE, out=inputs[:, FEATURES:])
         return inputs
 
-    def predict(self, inputs: NDArray) -> tuple[NDArray, NDArray]:
-        hidden = np.maximum(inputs @ self.layer[:-1], 0)
-        return 1 / (1 + np.exp(-np.clip(1.5 * inputs[:, 0] + hidden @ self.layer[-1], -30, 30))), hidden
+    def predict(
+        self, inputs: NDArray, product: Callable[[NDArray, NDArray], NDArray] = times
+    ) -> tuple[NDArray, NDArray]:
+        hidden = np.maximum(product(inputs, self.layer[:-1]), 0)
+        return 1 / (
+            1 + np.exp(-np.clip(1.5 * inputs[:, 0] + np.einsum("ij,j->i", hidden, self.layer[-1]), -30, 30))
+        ), hidden
 
     def rank(self, words: Spans, evidence: Columns) -> NDArray:
         features, slots = examples_of(words, evidence)
         scores, rows, asked = evidence["sum"] / evidence["hits"], self.rows_of(slots), hopeful(evidence)
         for batch in np.split(asked, range(BATCH, len(asked), BATCH)) if len(asked) else ():
             scores[batch] = self.predict(self.inputs(features[batch], rows[batch]))[0]
-        return scores
+        return np.minimum(scores.round(2), 0.99)  # No finer, so that among the surest the most frequent come first.
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray]) -> "Ranker":
@@ -152,7 +157,7 @@ def fit_ranker(
     ):
         inputs = ranker.inputs(examples.features[batch], rows[batch])
         inputs[:, FEATURES:] *= masks[random.integers(3 * BATCH) :][:BATCH]
-        scores, hidden = ranker.predict(inputs)
+        scores, hidden = ranker.predict(inputs, np.matmul)
         errors = (scores - targets[batch].astype(np.float32)) / BATCH
         gradient = np.vstack([inputs.T @ (np.outer(errors, layer[-1]) * (hidden > 0)), errors @ hidden])
         mean += 0.1 * (gradient - mean)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cimiao.corpus.characters import BREAK, Codes, character_table, fold_codes, kinds_of, read_only
+from cimiao.corpus.characters import BREAK, DIGIT, Codes, character_table, fold_codes, kinds_of, read_only
 from cimiao.lattice.line import PAD
 from cimiao.lattice.matches import find_matches
 from cimiao.lattice.spans import Chances, span_probabilities
@@ -91,6 +91,7 @@ class Trainer:
 
     def choose_characters(self) -> Codes:
         counts = np.bincount(fold_codes(np.concatenate([lesson.codes for lesson in self.lessons])))
+        counts[kinds_of(np.arange(len(counts), dtype=np.uint32)) == DIGIT] = 0  # One digit is as good as another.
         common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.settings.rarest)]
         if self.base:
             common = np.append(self.base.characters, common[~np.isin(common, self.base.characters)])

@@ -60,3 +60,10 @@ def multiply(left: Floats, right: Floats, product: Floats) -> None:
                 cleared[column] = 0
         for first in range(0, len(right), TILE):
             add_tile(left, right, product, row, first)
+
+
+def times(left: NDArray, right: NDArray) -> Floats:
+    """`left @ right`, for matrices of any size."""
+    product = np.empty((tiled(len(left)), right.shape[1]), np.float32)
+    multiply(padded(left, columns=True), padded(right), product)
+    return product[: len(left)]
