@@ -47,7 +47,7 @@ def cache(tmp_path, monkeypatch):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
-    monkeypatch.setattr("cimiao.discovery.folders.user_cache_path", lambda name: tmp_path / ".cache" / name)
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / ".cache" / name)
     return tmp_path / ".cache" / "cimiao"
 
 

@@ -14,6 +14,9 @@ from cimiao.corpus.passages import Passage
 
 VARIETIES_FILE = Path(__file__).parents[1] / "models" / "varieties.safetensors"
 SAMPLE = 100_000
+# The weights were fitted with novels on the classical side only, so modern fiction in an old manner comes out even.
+# The modern model cuts it better.
+LEAN = 0.04
 TELLING = 300  # Characters that nearly always settle it.
 CLEAR = 15  # Log-odds. It is the most that the files before a file count for, so one that says more has its way.
 
@@ -23,7 +26,7 @@ def classical_weights() -> NDArray[np.float32]:
     """What each folded code point adds to the log-odds that a text is classical. The last entry is 0."""
     stored = load_file(VARIETIES_FILE)
     weights = np.zeros(int(stored["characters"].max()) + 2, np.float32)
-    weights[stored["characters"]] = stored["weights"]
+    weights[stored["characters"]] = stored["weights"] - LEAN
     return weights
 
 

@@ -9,19 +9,19 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
-
-from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
+from typing import Any, NamedTuple
 
 from cimiao.atomic import replacing
 from cimiao.discovery.runners import ClusterError
 from cimiao.discovery.stores import FolderStore
 from cimiao.errors import CimiaoError
+from cimiao.settings import PathName
 
 KEPT_DAYS = 7
 NAME = re.compile(r"cimiao-[0-9a-f]{16}")
 LOCK, INPUTS = "lock", "inputs"
+
+Lock = Any  # filelock is slow to import, and a small job never needs it.
 
 log = logging.getLogger("cimiao")
 
@@ -37,7 +37,16 @@ def nameless() -> str:
     return f"cimiao-{os.urandom(8).hex()}"
 
 
-def remove(folder: Path, lock: FileLock) -> None:
+def locked(folder: Path) -> Lock:
+    """Raises TimeoutError if another run has the folder."""
+    from filelock import FileLock
+
+    lock = FileLock(folder / LOCK)
+    lock.acquire(blocking=False)
+    return lock
+
+
+def remove(folder: Path, lock: Lock) -> None:
     with suppress(OSError):  # Out of reach of a task that is still writing.
         folder = folder.rename(folder.with_name(nameless()))
     lock.release()
@@ -51,26 +60,24 @@ def sweep(parent: Path) -> None:
             if NAME.fullmatch(folder.name) and not folder.is_symlink():
                 old = time.time() - folder.stat().st_mtime > KEPT_DAYS * 86400
                 if old or ((folder / LOCK).exists() and not (folder / INPUTS).exists()):
-                    lock = FileLock(folder / LOCK)
-                    lock.acquire(blocking=False)
-                    remove(folder, lock)
+                    remove(folder, locked(folder))
 
 
-def claim(parent: Path, job: str | None, mode: int) -> tuple[Path, FileLock, bool]:
+def claim(parent: Path, job: str | None, mode: int) -> tuple[Path, Lock, bool]:
     """The job's folder, its lock, and True; or a nameless folder, if there is no job or another run is at it."""
     folder = parent / (f"cimiao-{job}" if job else nameless())
     folder.mkdir(mode, exist_ok=True)
-    lock = FileLock(folder / LOCK)
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
+        return folder, locked(folder), bool(job)
+    except TimeoutError:
         return claim(parent, None, mode)
-    return folder, lock, bool(job)
 
 
-def claim_in(parent: Path | None, job: str | None, stack: ExitStack) -> tuple[Path, FileLock, bool]:
+def claim_in(parent: PathName | None, job: str | None, stack: ExitStack) -> tuple[Path, Lock, bool]:
     """In a folder of the user's choosing, its own permissions say who else (a cluster's workers) may look."""
-    place = (parent or user_cache_path("cimiao")).resolve()
+    from platformdirs import user_cache_path
+
+    place = Path(parent or user_cache_path("cimiao")).resolve()
     try:
         place.mkdir(parents=True, exist_ok=True)
         sweep(place)
@@ -107,7 +114,7 @@ def is_interruption(error: BaseException) -> bool:
 
 
 @contextmanager
-def work_folder(parent: Path | None, identity: Identity | None) -> Iterator[FolderStore]:
+def work_folder(parent: PathName | None, identity: Identity | None) -> Iterator[FolderStore]:
     """A store that outlasts an interruption, if the job has an identity to be known by."""
     with ExitStack() as stack:
         (folder, lock, resumable), keep = claim_in(parent, identity.job if identity else None, stack), False

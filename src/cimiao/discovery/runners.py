@@ -1,6 +1,9 @@
 """Run a round's tasks on this machine's threads, or on a Dask cluster."""
 
 import logging
+import signal
+import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -67,6 +70,27 @@ def _dask_map(client: Any, address: str, task: Task, items: Sequence[Any]) -> It
         futures.clear()  # Dask drops a task once nothing refers to it.
 
 
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Processes started inside never hear Ctrl-C, at which each would print a traceback. This one hears it after."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Starting it would lift the block.
+    heard = []
+    handler = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
+
+
 def _local_cluster(workers: int, stack: ExitStack) -> Any:
     from tempfile import TemporaryDirectory
 
@@ -78,7 +102,8 @@ def _local_cluster(workers: int, stack: ExitStack) -> Any:
     # The scheduler serves HTTP even with its dashboard off, by default on every interface.
     quiet: dict[str, Any] = {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False}}
     quiet |= {"dashboard_address": None, "silence_logs": logging.CRITICAL, "memory_limit": None}
-    return stack.enter_context(LocalCluster(n_workers=workers, threads_per_worker=1, host="127.0.0.1", **quiet))
+    with _deaf_children():
+        return stack.enter_context(LocalCluster(n_workers=workers, threads_per_worker=1, host="127.0.0.1", **quiet))
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,10 +17,11 @@ from cimiao.corpus.readers.streams import is_pipe
 from cimiao.corpus.shards import Shard
 from cimiao.discovery import rounds
 from cimiao.discovery.budget import Budget
+from cimiao.discovery.folders import Identity, work_folder
 from cimiao.discovery.intake import bundle_up, look_ahead, read_corpus, shards_of
 from cimiao.discovery.rounds import Job, Part
 from cimiao.discovery.runners import Runner, on_cluster, on_threads
-from cimiao.discovery.stores import FolderStore, MemoryStore
+from cimiao.discovery.stores import MemoryStore
 from cimiao.lattice.user_words import WANTED
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets
@@ -132,21 +133,11 @@ def open_runner(stack: ExitStack, settings: Settings) -> Runner:
     return on_threads(min(settings.workers or cores(), budget.threads))
 
 
-def open_folder(
-    stack: ExitStack, settings: Settings, job: Job, stamps: Mapping[str, object] | None, *others: object
-) -> FolderStore:
-    """`stamps` is None for a corpus that cannot be read again, and so cannot be resumed.
-
-    `others` are what else the results hang on.
-    """
-    from cimiao.discovery.folders import Identity, work_folder
-
-    identity = None
-    if stamps is not None:
-        models = [file_stamp(file) for file in job.models.values()]
-        inputs = digest(__version__, stamps, models, settings.min_score, settings.memory, *others)
-        identity = Identity(digest(str(Path.cwd()), list(stamps), job), inputs)
-    return stack.enter_context(work_folder(Path(settings.work_dir) if settings.work_dir else None, identity))
+def identity_of(settings: Settings, job: Job, name: object, *inputs: object) -> Identity:
+    """`name` tells the corpus from others, and `inputs` tell its state."""
+    models = [file_stamp(file) for file in job.models.values()]
+    state = digest(__version__, models, settings.min_score, settings.memory, *inputs)
+    return Identity(digest(str(Path.cwd()), name, job), state)
 
 
 @contextmanager
@@ -171,8 +162,8 @@ def surveying(
         settings.report("Reading", 0)
         own, small = look_ahead(shards_of(job, bundles[0], strings), job)
         if not small or len(bundles) > 1 or settings.cluster:
-            store = open_folder(stack, settings, job, None if pipes else stamps, user.slots, known, *strings)
-            job = replace(job, store=store)
+            identity = identity_of(settings, job, (*stamps, bool(beside)), stamps, user.slots, known, *strings)
+            job = replace(job, store=stack.enter_context(work_folder(settings.work_dir, None if pipes else identity)))
         job.store["user"] = {"slots": user.slots}
         contents = read_corpus(job, run, own, bundles, lambda share: settings.report("Reading", share * READ))
         survey = Survey(settings, job, run, known, len(stamps), *contents)
