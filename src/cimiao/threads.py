@@ -35,3 +35,13 @@ def ordered_map(
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for what is under way.
         raise
     pool.shutdown()
+
+
+def both(first: Callable[[], Item], second: Callable[[], Result], at_once: bool) -> tuple[Item, Result]:
+    if not at_once:
+        return first(), second()
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(second)
+        return first(), later.result()

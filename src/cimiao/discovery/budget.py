@@ -1,5 +1,7 @@
 """How the memory that a job may use is shared out."""
 
+import ctypes
+import sys
 from typing import NamedTuple
 
 from cimiao.corpus.passages import LONGEST_PASSAGE
@@ -28,3 +30,9 @@ class Budget(NamedTuple):
         each = (shard_size + LONGEST_PASSAGE) * BYTES_PER_CHARACTER  # A shard's last passage may run over.
         processes = max(for_shards // (each + PROGRAM), 1)
         return cls(shard_size, for_shards // each, processes, candidates, int(candidates * PHRASES_SHARE), spare // 2)
+
+
+def release_memory() -> None:
+    """glibc keeps what a thread has freed for that thread, so the peaks of the stages would add up."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)

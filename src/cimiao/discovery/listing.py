@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,9 @@ from cimiao.discovery.stores import join_tables, take_rows
 from cimiao.discovery.survey import COUNTED, SHORTLISTED, Survey, surveying
 from cimiao.discovery.totals import Totals, add_up
 from cimiao.lexicon.keys import Offsets, Spans, locate
-from cimiao.methods.protocol import Columns
+from cimiao.methods.protocol import Columns, Model
 from cimiao.settings import Settings, Sources, split_sources
+from cimiao.threads import ordered_map
 
 CONTEXT = 14  # Characters of an example on each side of the word.
 FREE_SHARE = 0.2  # A string with fewer of its uses than this outside longer phrases is a fragment of them.
@@ -39,12 +41,17 @@ TEXT = StringDType()
 def judge_words(survey: Survey, words: Candidates, totals: Totals) -> Columns:
     """Each model's verdict counts by its share of the word's occurrences."""
     verdicts: Columns = defaultdict(lambda: np.zeros(len(words.spelt), np.float32), score=np.zeros(len(words.spelt)))
+
+    def judge(model: Model, rows: Offsets) -> Columns:
+        return model.judge(words.words.take(rows), take_rows(totals.evidence, rows))
+
     for name, hits in totals.shares.items():
         seen = np.flatnonzero(hits)
-        for rows in np.array_split(seen, -(-len(seen) // BATCH)) if len(seen) else ():
-            evidence = take_rows(totals.evidence, rows)
-            for column, values in survey.job.model(name).judge(words.words.take(rows), evidence).items():
-                verdicts[column][rows] += values * hits[rows] / evidence["hits"]
+        batches = np.array_split(seen, -(-len(seen) // BATCH)) if len(seen) else []
+        judged = ordered_map(partial(judge, survey.job.model(name)), batches, min(survey.threads, len(batches)))
+        for rows, columns in zip(batches, judged, strict=True):
+            for column, values in columns.items():
+                verdicts[column][rows] += values * hits[rows] / totals.evidence["hits"][rows]
     return dict(verdicts)
 
 
@@ -121,7 +128,8 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
     if not survey.job.default_dictionary:
         tables["words"] = table_of(words.words, np.ones(len(words.spelt)))
     survey.job.store["shortlist"] = {name: tables.pop(name).slots for name in list(tables)}
-    survey.run_round(rounds.count, "word-counts", "Counting", (SHORTLISTED, COUNTED))
+    count = partial(rounds.count, spare_core=survey.threads > len(survey.parts) and max(survey.sizes) > BATCH)
+    survey.run_round(count, "word-counts", "Counting", (SHORTLISTED, COUNTED))
     survey.settings.report("Ranking", COUNTED)
 
     totals = add_up(survey, "phrase", phrases)

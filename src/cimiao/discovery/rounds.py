@@ -5,6 +5,7 @@ shards, and are fetched by place once it is known which are wanted.
 """
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from cimiao.methods.pooling import occurrence_evidence, pool
 from cimiao.methods.protocol import Columns, Guide, Model, Text
 from cimiao.methods.storage import BUNDLED, load_model
 from cimiao.settings import VARIETIES
+from cimiao.threads import both
 
 SHORTEST_REPOST = 10  # A shorter line may well be said twice.
 OFFSET_BITS, PLACE_BITS = 24, 50
@@ -140,13 +142,16 @@ def tally(shard: Shard, part: Part, matches: Matches, evidence: Columns) -> tupl
     return table, spellings | {"most_place": first_place(part, matches.starts[first])}
 
 
-def count(job: Job, part: Part) -> None:
+def count(job: Job, part: Part, spare_core: bool = False) -> None:
     """Round two: every occurrence in the shard of every shortlisted word and phrase of the whole corpus."""
     shard, text, model, guide = open_shard(job, part)
     tables = {name: Table.over(slots) for name, slots in job.store.shared("shortlist").items()}
-    chances = model.weigh(text, replace(guide, found=tables["found"]))
+    chances, matches = both(
+        partial(model.weigh, text, replace(guide, found=tables["found"])),
+        partial(find_matches, tables.get("words", tables["found"]), text.codes),
+        spare_core,
+    )
     phrases, phrase_evidence, covered = phrase_uses(tables["phrases"], text.codes, chances)
-    matches = find_matches(tables.get("words", tables["found"]), text.codes)
     evidence = occurrence_evidence(chances, matches) | model.observe(chances, matches)
     evidence |= outside_phrases(evidence, matches, covered)
     for kind, found in {"phrase": (phrases, phrase_evidence), "word": (matches, evidence)}.items():

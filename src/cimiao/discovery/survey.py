@@ -16,7 +16,7 @@ from cimiao.corpus.readers import file_stamp, list_files
 from cimiao.corpus.readers.streams import is_pipe
 from cimiao.corpus.shards import Shard
 from cimiao.discovery import rounds
-from cimiao.discovery.budget import Budget
+from cimiao.discovery.budget import Budget, release_memory
 from cimiao.discovery.folders import Identity, work_folder
 from cimiao.discovery.intake import bundle_up, look_ahead, read_corpus, shards_of
 from cimiao.discovery.rounds import Job, Part
@@ -33,6 +33,7 @@ from cimiao.settings import RESUMING, PathName, Settings
 from cimiao.threads import cores
 
 READ, PROPOSED, SHORTLISTED, COUNTED = 0.08, 0.55, 0.62, 0.85  # How much of the job is done by then.
+ROOMY = 1_000_000  # Fewer characters leave no memory worth releasing.
 
 
 @dataclass
@@ -51,6 +52,10 @@ class Survey:
     def budget(self) -> Budget:
         return Budget.of(self.settings)
 
+    @property
+    def threads(self) -> int:
+        return local_threads(self.settings)
+
     def run_round(self, task: Callable[[Job, Part], None], result: str, doing: str, span: tuple[float, float]) -> None:
         """Run `task` on each shard whose item `result` is not yet in the store."""
         left = [part for part in self.parts if f"{result}-{part.number}" not in self.job.store]
@@ -61,6 +66,8 @@ class Survey:
         for _, part in zip(self.run(partial(task, self.job), left), left, strict=True):
             to_do -= self.sizes[part.number]
             self.settings.report(doing, span[1] - pace * to_do)
+        if sum(self.sizes) > ROOMY:
+            release_memory()
 
     def merged(self, result: str) -> Iterator[Columns]:
         return self.job.store.merged([f"{result}-{part.number}" for part in self.parts], self.budget.merging)
@@ -125,12 +132,15 @@ def job_of(settings: Settings) -> Job:
     return job
 
 
+def local_threads(settings: Settings) -> int:
+    return min(settings.workers or cores(), Budget.of(settings).threads)
+
+
 def open_runner(stack: ExitStack, settings: Settings) -> Runner:
-    """No more shards are worked on at once than the memory holds, unless the workers are processes asked for."""
-    budget = Budget.of(settings)
-    if settings.cluster:
-        return stack.enter_context(on_cluster(settings.cluster, settings.workers or min(cores(), budget.processes)))
-    return on_threads(min(settings.workers or cores(), budget.threads))
+    if not settings.cluster:
+        return on_threads(local_threads(settings))
+    processes = settings.workers or min(cores(), Budget.of(settings).processes)
+    return stack.enter_context(on_cluster(settings.cluster, processes))
 
 
 def identity_of(settings: Settings, job: Job, name: object, *inputs: object) -> Identity:
