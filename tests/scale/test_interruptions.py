@@ -12,6 +12,7 @@ import pytest
 
 import cimiao
 from cimiao import CimiaoError
+from cimiao.cli.terminal import Pace
 from cimiao.discovery import folders, rounds
 from cimiao.discovery.stores import FolderStore
 from cimiao.settings import RESUMING
@@ -20,7 +21,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and re
 
 STALLING = """
     import time
-    from cimiao.discovery import rounds
+    from cimiao.cli.terminal import Pace
+from cimiao.discovery import rounds
     def propose(job, part, propose=rounds.propose):
         if part.number == 3:
             print("stalled", flush=True)
@@ -57,6 +59,18 @@ def test_a_run_resumes_and_does_no_shard_twice(corpus, listed, opened, leftovers
     assert listed(corpus, progress=lambda doing, _: told.append(doing)) == expected
     assert sorted(opened) == whole and not leftovers()
     assert (RESUMING in told) == (share > 0.1)
+
+
+def test_the_time_left_goes_by_this_run_alone():
+    reports = [
+        ("Reading", 0, 100),
+        ("Reading", 1e-12, 105),
+        ("Reading", 0.1, 110),
+        (RESUMING, 0.6, 111),
+        ("", 0.7, 171),
+    ]
+    pace = Pace()
+    assert [pace.time_left(*report) for report in reports] == ["", "", "0:01:30 left", "", "0:03:00 left"]
 
 
 def test_a_changed_input_is_noticed(corpus, listed, caplog, leftovers):
@@ -120,6 +134,17 @@ def test_a_cache_that_cannot_be_written_is_done_without(corpus, listed, cache, w
         listed(corpus, work_dir=write("file", "") / "work")
 
 
+@posix
+def test_a_signal_during_a_merge_is_an_interruption(tmp_path):
+    handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with FolderStore.opened(tmp_path) as store, pytest.raises(KeyboardInterrupt), store._database(10**8) as base:
+            signal.setitimer(signal.ITIMER_REAL, 0.1)
+            base.execute("SELECT sum(hash(n)) FROM range(100_000_000_000) numbers(n)")
+    finally:
+        signal.signal(signal.SIGALRM, handler)
+
+
 def test_a_task_that_outlives_its_run_stores_nothing(tmp_path):
     with FolderStore.opened(tmp_path) as old:
         pass
@@ -148,7 +173,8 @@ def test_a_limit_on_file_size(corpus, start, write, leftovers, command, source, 
     output = write("out.tsv", "earlier")
     first = f"""
         import resource
-        from cimiao.discovery import stores
+        from cimiao.cli.terminal import Pace
+from cimiao.discovery import stores
         stores.COPIES = 10**5
         resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))
     """

@@ -2,8 +2,10 @@
 
 import logging
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 from cimiao.settings import RESUMING, Progress
@@ -43,6 +45,20 @@ def explain_compiling() -> None:
     event.register("numba:compile", Once())
 
 
+class Pace:
+    """The time left, going by what this run has done: the work that it resumed from took it no time."""
+
+    since: tuple[float, float] | None = None  # A time, and the share that was done by then.
+
+    def time_left(self, doing: str, done: float, now: float) -> str:
+        if not self.since or doing == RESUMING:
+            self.since = now, done
+        elapsed, gained = now - self.since[0], done - self.since[1]
+        if elapsed < 1 or gained < 0.001:
+            return ""
+        return f"{timedelta(seconds=round(elapsed * (1 - done) / gained))} left"
+
+
 @contextmanager
 def progress_bar(wanted: bool = True) -> Iterator[Progress | None]:
     """A bar with the time left, if standard error is a terminal."""
@@ -54,17 +70,12 @@ def progress_bar(wanted: bool = True) -> Iterator[Progress | None]:
     from rich import progress
     from rich.console import Console
 
-    columns: Any = (progress.SpinnerColumn(), *progress.Progress.get_default_columns(), "left")
-    settings: dict[str, Any] = {"transient": True, "redirect_stdout": False, "speed_estimate_period": 3600}
-    with progress.Progress(*columns, console=Console(stderr=True), **settings) as bar:
-        task = bar.add_task("Starting", total=1)
-
-        def show(doing: str, done: float) -> None:
-            if doing == RESUMING:  # The time left goes by the pace from here on.
-                bar.reset(task, completed=done)  # type: ignore[arg-type]
-            bar.update(task, description=doing, completed=done)
-
-        yield show
+    columns: Any = (progress.SpinnerColumn(), *progress.Progress.get_default_columns()[:-1], "{task.fields[left]}")
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task, pace = bar.add_task("Starting", total=1, left=""), Pace()
+        yield lambda doing, done: bar.update(
+            task, description=doing, completed=done, left=pace.time_left(doing, done, time.monotonic())
+        )
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -123,8 +123,10 @@ class FolderStore:
             raise CimiaoError("merging ran out of memory or of disk; see --memory and --work-dir") from error
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise self._no_room(str(error).splitlines()[0].rpartition(": ")[2]) from error
-        except RuntimeError as error:  # DuckDB wraps what a signal handler raises.
-            raise (error.__cause__ or error) from None
+        except RuntimeError as error:
+            if "interrupted" in str(error):  # DuckDB's word for whatever a signal's handler raised.
+                raise KeyboardInterrupt from None
+            raise
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
