@@ -11,23 +11,23 @@ import numpy as np
 from cimiao.compiled import step
 from cimiao.lattice.line import PAD, Line, at
 
-ZERO = np.float32(0)
+ZERO, HALF = np.float32(0), np.float32(0.5)
 SUREST = np.float32(30)  # Larger log-odds change no float32 probability.
 
 
 @step
 def best_cuts(line: Line, stop: int) -> None:
     """Viterbi. Afterwards `line.gap` is positive exactly at the cuts of the best path."""
+    # Cuts are as good as random to a processor, so nothing here branches: max(x, 0) is (x + |x|) / 2.
     lead = line.gap[PAD - 1]  # How much better the best path that cuts here is than the best that does not.
     for place in range(PAD, stop):
-        lead = line.gap[at(place)] + (max(lead + line.single[at(place)], ZERO) - max(lead, ZERO))
-        line.gap[at(place)] = lead
-    cut = True
+        single = line.single[at(place)]
+        line.saved[at(place), 0], line.saved[at(place), 1] = lead, lead + single  # If this gap is joined; if cut.
+        lead = line.gap[at(place)] + HALF * single + HALF * (abs(lead + single) - abs(lead))
+    line.gap[at(stop - 1)], cut = lead, 1
     for place in range(stop - 1, PAD, -1):
-        alone = line.gap[at(place - 1)]
-        before_cut = alone + line.single[at(place)]
-        line.gap[at(place - 1)] = before_cut if cut else alone
-        cut = (cut & (before_cut > ZERO)) | ((not cut) & (alone > ZERO))
+        line.gap[at(place - 1)] = line.saved[at(place), at(cut)]
+        cut = ((line.saved[at(place), 0] > ZERO) + 2 * (line.saved[at(place), 1] > ZERO)) >> cut & 1
 
 
 @step

@@ -30,7 +30,7 @@ class Line(NamedTuple):
     keys: NDArray[np.uint64]
     values: NDArray[np.uint64]
     longest: NDArray[np.int64]  # The length of the user word chosen to start here.
-    saved: NDArray[np.float32]  # Two columns, to hold `gap` and `single` while those are put to another use.
+    saved: NDArray[np.float32]  # Two spare numbers for each place.
 
 
 @allocating_step

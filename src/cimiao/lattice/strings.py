@@ -1,15 +1,19 @@
-"""From token ends to Python strings. One `str.split` of a buffer makes them far faster than slicing does."""
+"""From token ends to Python strings, which take longer to make than the cuts do to find."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cimiao.compiled import kernel
 from cimiao.corpus.characters import BREAK, KIND_SHIFT, SPACE, Codes, character_table, decode
 from cimiao.lattice.line import at
 from cimiao.lattice.tokens import Ends
+from cimiao.lexicon.keys import MULTIPLIER, Groups, Keys
 
 BLANK, NEWLINE = map(ord, " \n")
+FEW_TOKENS = 1000
 
 
 @kernel
@@ -35,17 +39,42 @@ def fill_apart(characters: Codes, codes: Codes, ends: Ends, as_lines: bool, out:
     return size
 
 
-def _apart(codes: Codes, ends: Ends, as_lines: bool) -> str:
+def lines_of(codes: Codes, ends: Ends) -> str:
+    """The text with one space between words, and no other."""
     out = np.empty(len(codes) + len(ends) + 1, np.uint32)
-    return decode(out[: fill_apart(character_table(), codes, ends, as_lines, out)])
+    return decode(out[: fill_apart(character_table(), codes, ends, True, out)])
+
+
+@kernel
+def fill_identities(codes: Codes, bounds: Ends, keys: Keys) -> None:
+    """Keys that are equal only for equal tokens. Three code points fit in one; a longer token is keyed by its place."""
+    for token in range(len(keys)):
+        start, last = bounds[at(token)], bounds[at(token + 1)] - 1
+        first, second, third = at(codes[at(start)]), at(codes[at(min(start + 1, last))]), at(codes[at(last)])
+        packed = first << at(42) | (second + at(1)) * at(last > start) << at(21) | (third + at(1)) * at(last > start + 1)
+        keys[at(token)] = (packed if last - start < 3 else ~at(token)) * MULTIPLIER
+
+
+class Types(NamedTuple):
+    """A text's tokens as numbers of its distinct ones, so that each of those is made into a string only once."""
+
+    numbers: Ends
+    starts: Ends
+    ends: Ends
+
+    @classmethod
+    def of(cls, codes: Codes, ends: Ends) -> "Types":
+        bounds, keys = np.append(0, ends), np.empty(len(ends), np.uint64)
+        fill_identities(codes, bounds, keys)
+        groups = Groups(keys)
+        return cls(groups.numbers, bounds[groups.firsts], ends[groups.firsts])
+
+    def tokens(self, text: str) -> list[str]:
+        strings = [text[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+        return np.fromiter(strings, object, len(strings))[self.numbers].tolist()
 
 
 def tokens_of(text: str, codes: Codes, ends: Ends) -> list[str]:
-    if "\0" in text or not text:
-        return [text[start:end] for start, end in pairwise([0, *ends.tolist()])]
-    return _apart(codes, ends, False).split("\0")
-
-
-def lines_of(codes: Codes, ends: Ends) -> str:
-    """The text with one space between words, and no other."""
-    return _apart(codes, ends, True)
+    if len(ends) > FEW_TOKENS:
+        return Types.of(codes, ends).tokens(text)
+    return [text[start:end] for start, end in pairwise([0, *ends.tolist()])]

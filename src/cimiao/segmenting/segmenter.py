@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from cimiao.corpus.characters import Codes, encode
 from cimiao.errors import CimiaoError
-from cimiao.lattice.strings import tokens_of
+from cimiao.lattice.strings import Types, tokens_of
 from cimiao.lattice.tokens import Ends
 from cimiao.lexicon.keys import Keys
 from cimiao.lexicon.user import cutting_entries, file_entries, user_entries
@@ -20,7 +20,9 @@ from cimiao.settings import PathName, Settings, Sources, split_sources
 from cimiao.threads import ordered_map
 
 SHORT = 5000  # A longer text is worth releasing the GIL for.
-BATCH = 1 << 16  # Characters cut by one call of a kernel.
+BATCH = 1 << 17  # Characters cut by one call of a kernel.
+
+Finished = TypeVar("Finished")
 
 
 class Boundaries(NamedTuple):
@@ -38,6 +40,14 @@ class Batch(NamedTuple):
 
     def offsets(self) -> Ends:
         return np.searchsorted(self.ends, np.append(0, self.limits), "right")
+
+    def typed(self) -> tuple[str, Types, Ends]:
+        return self.text, Types.of(self.codes, self.ends), self.offsets()
+
+    def rebased(self) -> tuple[Ends, Ends]:
+        """The ends, each counted from the start of its own text, and how many each text has."""
+        counts = np.diff(self.offsets())
+        return self.ends - np.repeat(np.append(0, self.limits[:-1]), counts), counts
 
 
 class Segmenter:
@@ -94,30 +104,28 @@ class Segmenter:
 
     def cut_many(self, texts: Iterable[str]) -> list[list[str]]:
         cut: list[list[str]] = []
-        for batch in self._cut_batches(texts):
-            tokens = tokens_of(batch.text, batch.codes, batch.ends)
-            cut += [tokens[start:end] for start, end in pairwise(batch.offsets().tolist())]
+        for text, types, offsets in self._cut_batches(texts, Batch.typed):
+            tokens = types.tokens(text)
+            cut += [tokens[start:end] for start, end in pairwise(offsets.tolist())]
         return cut
 
     def boundaries(self, texts: Iterable[str]) -> Boundaries:
         """Where the tokens end, with no string made."""
-        ends, counts = [np.zeros(0, np.int64)], [np.zeros(1, np.int64)]
-        for batch in self._cut_batches(texts):
-            counts.append(np.diff(batch.offsets()))
-            ends.append(batch.ends - np.repeat(np.append(0, batch.limits[:-1]), counts[-1]))
-        return Boundaries(np.concatenate(ends), np.concatenate(counts).cumsum())
+        batches = [(np.zeros(0, np.int64), np.zeros(1, np.int64)), *self._cut_batches(texts, Batch.rebased)]
+        ends, counts = map(np.concatenate, zip(*batches, strict=True))
+        return Boundaries(ends, counts.cumsum())
 
-    def _cut_batches(self, texts: Iterable[str]) -> Iterator[Batch]:
+    def _cut_batches(self, texts: Iterable[str], finish: Callable[[Batch], Finished]) -> Iterator[Finished]:
         if isinstance(texts, str):
             raise TypeError("expected many texts, not one string; use cut(text), or pass [text]")
         listed = texts if isinstance(texts, list) else list(texts)
         limits = np.fromiter(map(len, listed), np.int64, len(listed)).cumsum()
         firsts = np.flatnonzero(np.diff((limits - 1) // BATCH, prepend=-2)).tolist()
 
-        def cut(rows: tuple[int, int]) -> Batch:
+        def cut(rows: tuple[int, int]) -> Finished:
             text = "".join(listed[rows[0] : rows[1]])
             codes, own = encode(text), limits[rows[0] : rows[1]] - (limits[rows[1] - 1] - len(text))
-            return Batch(text, codes, own, self._model.cut(codes, own, self._guide))
+            return finish(Batch(text, codes, own, self._model.cut(codes, own, self._guide)))
 
         return ordered_map(cut, pairwise([*firsts, len(listed)]), min(self.workers, len(firsts)))
 

@@ -6,10 +6,12 @@ whatever vector unit the machine has.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import models, register_model
+from numpy.typing import NDArray
 
 WIDTH = 32
 SHORTS = ir.VectorType(ir.IntType(16), WIDTH)
@@ -17,6 +19,14 @@ INTS = ir.VectorType(ir.IntType(32), WIDTH)
 PAIRS = ir.VectorType(ir.IntType(32), WIDTH // 2)
 
 intrinsic: Any = numba_intrinsic
+
+
+def aligned(weights: NDArray[np.int16]) -> NDArray[np.int16]:
+    """A copy in which each row is one cache line, and not the halves of two."""
+    room = np.empty(weights.size + WIDTH, np.int16)
+    copy = room[-room.ctypes.data // 2 % WIDTH :][: weights.size].reshape(weights.shape)
+    copy[:] = weights
+    return copy
 
 
 class LanesType(types.Type):

@@ -17,7 +17,7 @@ from cimiao.lexicon.table import Table
 from cimiao.methods.crf import passes
 from cimiao.methods.crf.features import BASES, CHARACTER, MOST_CHARACTERS, STRIDES
 from cimiao.methods.crf.genres import guess_genre
-from cimiao.methods.crf.lanes import WIDTH
+from cimiao.methods.crf.lanes import WIDTH, aligned
 from cimiao.methods.crf.network import GENRES, Clues, Network
 from cimiao.methods.crf.ranker import Ranker
 from cimiao.methods.crf.statistics import NO_STATISTICS, Statistics, statistics_of
@@ -79,7 +79,7 @@ class CrfModel:
 
     @cached_property
     def network(self) -> Network:
-        return Network(alphabet_of(self.characters), Table(self.vocabulary).slots, self.weights, self.outputs)
+        return Network(alphabet_of(self.characters), Table(self.vocabulary).slots, aligned(self.weights), self.outputs)
 
     def cut(self, codes: Codes, limits: Ends, guide: Guide) -> Ends:
         ends = np.empty(len(codes) + 1, np.int64)
