@@ -107,3 +107,11 @@ def test_segmented_text(write, content):
 def test_damaged_conllu_is_refused(write):
     with pytest.raises(CimiaoError, match=r"a\.conllu: line 2 is not CoNLL-U"):
         list(read_segmented(write("a.conllu", "# text\n云栈 公司\n"), Reading()))
+
+
+@pytest.mark.parametrize(
+    "content", ["これはひらがなのことばです\n".encode("cp932") * 5, "云栈数据库公司\n".encode() + b"\xff"]
+)
+def test_a_word_list_is_not_told_to_use_the_encoding_option(write, content):
+    with pytest.raises(CimiaoError, match=r"a\.txt: .*; save it as UTF-8$"):
+        list(read_words(write("a.txt", content)))

@@ -50,7 +50,7 @@ def _entries(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterat
     chunks = chain([first], chunks)
     if first.startswith(ZIP):
         return _package_entries(chunks, name)
-    rest = decode(chunks, name, encoding)
+    rest = decode(chunks, name, encoding, nameable=False)
     head = next(rest, "")
     blocks = chain([head], rest)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(JSON_START, head):

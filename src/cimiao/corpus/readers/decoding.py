@@ -15,17 +15,17 @@ _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _CHINESE = {"gb18030": "gb18030", "big5hkscs": "cp950"}  # Big5 files come from Windows, whose ‧ and ～ differ.
 _CANDIDATES = [*_UNICODE, *_CHINESE, "cp932", "euc_jp", "cp949"]  # Japanese and Korean must not pass for Chinese.
 _LEAST_CONFIDENCE = 0.02  # Chinese in the wrong encoding scores about 0.01; rare names in the right one, 0.04.
-_FIX = "save it as UTF-8, or name its encoding with --encoding"
 
 
 class NotTextError(CimiaoError):
     """The bytes are a picture, an archive or the like."""
 
 
-def decode(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[str]:
+def decode(chunks: Iterator[bytes], name: str, encoding: str | None, nameable: bool = True) -> Iterator[str]:
     """Non-empty blocks of text, with no byte-order mark and "\\n" for every line end.
 
     Decoding is strict. The encoding is settled at the first chunk that is not ASCII.
+    `nameable` says whether --encoding applies to this file, and so whether messages may suggest it.
     """
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     decoder = codecs.getincrementaldecoder(_codec(encoding or "ascii"))()
@@ -36,14 +36,14 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
             if encoding:
                 _check_named(chunk, encoding)
             else:
-                chunk, encoding = _detect(chunk, chunks, name)
+                chunk, encoding = _detect(chunk, chunks, name, nameable)
                 decoder = codecs.getincrementaldecoder(encoding)()
         try:
             block = newlines.decode(decoder.decode(chunk, not chunk), not chunk)
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)
-            raise CimiaoError(f"line {line} is not valid {encoding}; {_FIX}") from None
+            raise CimiaoError(f"line {line} is not valid {encoding}; {_fix(nameable)}") from None
         if block and not started:
             block, started = block.removeprefix("\ufeff"), True
             if _looks_binary(block[:1024].encode(errors="replace")):
@@ -75,6 +75,10 @@ def _line_batches(blocks: Iterable[str]) -> Iterator[list[str]]:
         yield ["".join(rest)]
 
 
+def _fix(nameable: bool) -> str:
+    return "save it as UTF-8" + ", or name its encoding with --encoding" * nameable
+
+
 def _codec(encoding: str) -> str:
     try:
         "".encode(encoding)  # Unlike a look-up, this also refuses codecs such as base64.
@@ -103,7 +107,7 @@ def _check_named(chunk: bytes, encoding: str) -> None:
         raise CimiaoError(f"is UTF-8, not {encoding}; leave out --encoding")
 
 
-def _detect(chunk: bytes, chunks: Iterator[bytes], name: str) -> tuple[bytes, str]:
+def _detect(chunk: bytes, chunks: Iterator[bytes], name: str, nameable: bool) -> tuple[bytes, str]:
     """`chunk` with whatever more had to be read, and its encoding."""
     if any(_read_as_utf8(chunk)) and not _looks_binary(chunk):
         return chunk, "utf-8"
@@ -118,9 +122,9 @@ def _detect(chunk: bytes, chunks: Iterator[bytes], name: str) -> tuple[bytes, st
     if found["encoding"] in _UNICODE:
         return chunk, found["encoding"]
     if found["encoding"] is None and found["confidence"]:
-        raise NotTextError(f"not a text file ({found['mime_type']}); if it is one, {_FIX}")
+        raise NotTextError(f"not a text file ({found['mime_type']}); if it is one, {_fix(nameable)}")
     if found["encoding"] not in _CHINESE or found["confidence"] < _LEAST_CONFIDENCE:
-        raise CimiaoError(f"not clearly UTF-8, UTF-16, GB18030 or Big5; {_FIX}")
+        raise CimiaoError(f"not clearly UTF-8, UTF-16, GB18030 or Big5; {_fix(nameable)}")
     encoding = _CHINESE[found["encoding"]]
-    notify(name, f"read as {encoding}; --encoding overrides")
+    notify(name, f"read as {encoding}; {'--encoding overrides' if nameable else 'if that is wrong, save it as UTF-8'}")
     return chunk, encoding
