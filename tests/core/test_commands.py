@@ -146,3 +146,12 @@ def test_a_full_disk_leaves_the_earlier_output(command, write, tmp_path):
     assert result.stderr.splitlines()[-1].startswith("cimiao: out.txt: cannot be written")
     assert set(tmp_path.iterdir()) == files
     assert (tmp_path / "out.txt").read_text() == "旧"
+
+
+def test_help_spells_out_every_option_on_a_narrow_terminal(command):
+    assert "--no-default-dictionary" in command("discover", "-h", env={"COLUMNS": "80"}).stdout
+
+
+def test_a_dash_as_the_output_is_standard_output(command, tmp_path):
+    assert rows(command("discover", "-", "-o", "-", stdin="\n".join(LINES)))[1][0] == "沈清漪"
+    assert not (tmp_path / "-").exists()

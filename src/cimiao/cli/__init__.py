@@ -14,9 +14,16 @@ from cimiao.cli.terminal import say, show_messages
 
 COMMANDS = ("discover", "review", "explain", "compare", "export", "segment", "train", "evaluate")
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Rich's tables cut long option names short.
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
 for name in COMMANDS:
-    app.command(name)(getattr(import_module(f"cimiao.cli.{name}"), name))
+    command = getattr(import_module(f"cimiao.cli.{name}"), name)
+    app.command(name, short_help=command.__doc__)(command)
 
 
 def show_version(wanted: bool) -> None:

@@ -47,16 +47,21 @@ def files_for(paths: Sequence[str], output: Path | None, *others: Sequence[Path 
     return files
 
 
-READING, SCALE = "Reading", "Large corpora"
+def file_or_none(output: Path | None) -> Path | None:
+    return None if output == Path("-") else output
+
 
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders; - is standard input.")]
 Segmented = Annotated[
     list[str], typer.Argument(metavar="SEGMENTED...", help="Words apart by spaces, word/tag or CoNLL-U.")
 ]
 Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", callback=file_or_none, help="Write here, not to standard output."),
 ]
-Model = Annotated[str, typer.Option(metavar="auto|classical|modern|FILE", help="With auto, each file's text decides.")]
+Model = Annotated[
+    str, typer.Option(metavar="auto|classical|modern|FILE", help="The model. With auto, each file's text decides.")
+]
 Method = Annotated[str | None, typer.Option(metavar="crf|aplstm|xmseg", help="By default crf, or a model file's own.")]
 Set = Annotated[
     list[str] | None,
@@ -67,25 +72,17 @@ Workspace = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Follow a review: accepted words are known, rejected ones stay out.")
 ]
 DefaultDictionary = Annotated[bool, typer.Option(help="Count jieba's dictionary as known.")]
-MinScore = Annotated[float | None, typer.Option(min=0, max=1, metavar="X", help="Lower it for a longer list.")]
+MinScore = Annotated[
+    float | None, typer.Option(min=0, max=1, metavar="X", help="The lowest score to list. Lower it for a longer list.")
+]
 MinCount = Annotated[int, typer.Option(min=1, metavar="N", help="The fewest uses to list.")]
 Phrases = Annotated[bool, typer.Option(help="Also list recurring terms of several words.")]
-TextField = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.", rich_help_panel=READING)
-]
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="By default it is detected.", rich_help_panel=READING)
-]
-Workers = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="By default, one for each core.", rich_help_panel=SCALE)
-]
-Memory = Annotated[str, typer.Option(metavar="SIZE", help="The most memory to use.", rich_help_panel=SCALE)]
-Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS|local", help="Run on a Dask cluster.", rich_help_panel=SCALE)
-]
+TextField = Annotated[str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The text's encoding. By default it is detected.")]
+Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Threads. By default, one for each core.")]
+Memory = Annotated[str, typer.Option(metavar="SIZE", help="The most memory to use.")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS|local", help="Run on a Dask cluster.")]
 WorkDir = Annotated[
     Path | None,
-    typer.Option(
-        metavar="FOLDER", help="Where a long run keeps its shards. Workers must see it.", rich_help_panel=SCALE
-    ),
+    typer.Option(metavar="FOLDER", help="Where a long run keeps its shards. Workers must see it."),
 ]
