@@ -151,6 +151,21 @@ def test_search_mode_adds_the_words_inside():
     assert tokens[-1] == "云栈数据库"
 
 
+def test_jiebas_arguments_are_taken():
+    segmenter, text = with_words("云栈"), "我来到北京清华大学，云栈"
+    assert segmenter.cut(text, cut_all=False, HMM=False) == segmenter.cut(text)
+    assert segmenter.cut_for_search(text, HMM=True) == segmenter.cut_for_search(text)
+    assert segmenter.tokenize(text, "default", False) == segmenter.tokenize(text)
+    assert segmenter.lcut(text, cut_all=True) == "我 来到 北京 清华 清华大学 华大 大学 ， 云栈".split()
+    assert segmenter.cut("", True) == []
+
+
+def test_a_user_dictionary_may_be_its_lines():
+    segmenter = with_words()
+    segmenter.load_userdict(["blue moon", "*ST云杉 3 nz\n"])
+    assert segmenter.cut("blue moon，*ST云杉") == ["blue moon", "，", "*ST云杉"]
+
+
 @pytest.mark.parametrize(
     ("text", "whole"),
     [

@@ -1,5 +1,6 @@
-"""The shorter words inside long tokens, which a search engine indexes too."""
+"""The words inside and across tokens, which a search engine indexes too."""
 
+import math
 from functools import cache
 from itertools import chain
 
@@ -9,28 +10,44 @@ from cimiao.corpus.characters import HAN, encode, kinds_of
 from cimiao.lattice.matches import find_matches
 from cimiao.lattice.user_words import DELETED
 from cimiao.lexicon.dictionary import dictionary
+from cimiao.lexicon.keys import Offsets
 from cimiao.lexicon.table import Table, entries_for
 
 Token = tuple[str, int, int]
 
 
 @cache
-def dictionary_table() -> Table:
-    """As in jieba, the words of two and three characters."""
+def dictionary_table(longest: float) -> Table:
     words = dictionary().words
-    return Table(entries_for(words.take((words.lengths == 2) | (words.lengths == 3)), 1))
+    return Table(entries_for(words.take((words.lengths >= 2) & (words.lengths <= longest)), 1))
+
+
+def word_spans(text: str, dictionary_words: Table, user: Table) -> tuple[Offsets, Offsets]:
+    """Where the words of either table start and end, but for deleted ones and those with an edge in a Latin word."""
+    codes = encode(text)
+    known, own = find_matches(dictionary_words, codes), find_matches(user, codes)
+    starts, ends = np.append(known.starts, own.starts), np.append(known.ends, own.ends)
+    kept = user.values_of(np.append(known.keys, own.keys)) != DELETED
+    han = np.concatenate([[True], kinds_of(codes) == HAN, [True]])
+    kept &= (han[starts] | han[starts + 1]) & (han[ends] | han[ends + 1])
+    return starts[kept], ends[kept]
+
+
+def with_all_words(text: str, tokens: list[Token], user: Table) -> list[str]:
+    """By start, then by length. As in jieba, a single character is given only where no word covers it."""
+    starts, ends = word_spans(text, dictionary_table(math.inf), user)
+    spans = set(zip(starts.tolist(), ends.tolist(), strict=True))
+    covered = {place for start, end in spans for place in range(start, end)}
+    spans |= {(start, end) for _, start, end in tokens if end - start > 1 or start not in covered}
+    return [text[start:end] for start, end in sorted(spans)]
 
 
 def with_inner_words(text: str, tokens: list[Token], user: Table) -> list[Token]:
-    codes = encode(text)
-    known, own = find_matches(dictionary_table(), codes), find_matches(user, codes)
-    starts, ends = np.append(known.starts, own.starts), np.append(known.ends, own.ends)
+    """As in jieba, the dictionary gives its words of two and three characters."""
+    starts, ends = word_spans(text, dictionary_table(3), user)
     token_ends = np.array([end for _, _, end in tokens], np.int64)
     numbers = np.searchsorted(token_ends, starts, "right")
     kept = (ends <= token_ends[numbers]) & (ends - starts < np.diff(token_ends, prepend=0)[numbers])
-    kept &= user.values_of(np.append(known.keys, own.keys)) != DELETED
-    han = np.concatenate([[True], kinds_of(codes) == HAN, [True]])
-    kept &= (han[starts] | han[starts + 1]) & (han[ends] | han[ends + 1])  # No edge inside a Latin word.
     inner: list[list[Token]] = [[] for _ in tokens]
     for number, length, start in sorted(
         set(zip(*(c[kept].tolist() for c in (numbers, ends - starts, starts)), strict=True))

@@ -1,10 +1,12 @@
 """A model with a user's words."""
 
+import io
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -85,8 +87,15 @@ class Segmenter:
 
         return deepcopy(self)
 
-    def cut(self, text: str) -> list[str]:
-        """The tokens of `text`, whitespace and punctuation among them."""
+    def cut(self, text: str, cut_all: bool = False, HMM: bool = True) -> list[str]:
+        """The tokens of `text`, whitespace and punctuation among them.
+
+        `cut_all` is jieba's full mode: every dictionary and user word too, overlapping. `HMM` has no effect.
+        """
+        if cut_all:
+            from cimiao.segmenting.search import with_all_words
+
+            return with_all_words(text, self.tokenize(text), self._guide.user)
         if type(text) is str and 0 < len(text) < SHORT and "\0" not in text:
             return (self._cutter or self._new_cutter())(text)
         return self._cut_any(_checked(text))
@@ -129,7 +138,7 @@ class Segmenter:
 
         return ordered_map(cut, pairwise([*firsts, len(listed)]), min(self.workers, len(firsts)))
 
-    def tokenize(self, text: str, mode: str = "default") -> list[tuple[str, int, int]]:
+    def tokenize(self, text: str, mode: str = "default", HMM: bool = True) -> list[tuple[str, int, int]]:
         """Each token with its start and end. In the mode "search", the words inside a long token come before it."""
         if mode not in ("default", "search"):
             raise CimiaoError(f'mode is "default" or "search", not {mode!r}')
@@ -142,7 +151,7 @@ class Segmenter:
 
         return with_inner_words(text, placed, self._guide.user)
 
-    def cut_for_search(self, text: str) -> list[str]:
+    def cut_for_search(self, text: str, HMM: bool = True) -> list[str]:
         """The tokens, and the dictionary and user words inside them: what a search engine should index."""
         return [token for token, _, _ in self.tokenize(text, "search")]
 
@@ -159,9 +168,11 @@ class Segmenter:
         """Never give `word` as one token."""
         self.add_word(word, 0)
 
-    def load_userdict(self, file: PathName | IO[Any], *, force: bool = False) -> None:
-        """Add the words of a plain list, another tool's dictionary, or one of our own lists."""
-        self._add(file_entries(file, force))
+    def load_userdict(self, file: PathName | IO[Any] | Iterable[str], *, force: bool = False) -> None:
+        """Add the words of a plain list, another tool's dictionary, or one of our own lists: a file, or its lines."""
+        if not (isinstance(file, str | os.PathLike) or hasattr(file, "read")):
+            file = io.StringIO("\n".join(file))
+        self._add(file_entries(cast("PathName | IO[Any]", file), force))
 
     def load_workspace(self, path: PathName, *, force: bool = False) -> None:
         """Add the accepted words of a review's workspace, and delete its rejected ones."""
