@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -155,3 +156,18 @@ def test_help_spells_out_every_option_on_a_narrow_terminal(command):
 def test_a_dash_as_the_output_is_standard_output(command, tmp_path):
     assert rows(command("discover", "-", "-o", "-", stdin="\n".join(LINES)))[1][0] == "沈清漪"
     assert not (tmp_path / "-").exists()
+
+
+@unix
+@pytest.mark.parametrize(("options", "shown"), [([], False), (["-o", "out.txt"], True)])
+def test_the_bar_is_gone_before_segment_writes_to_a_pipe(write, tmp_path, options, shown):
+    screen, terminal = os.openpty()
+    arguments, env = [*CIMIAO, "segment", write("a.txt", LINES), *options], os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=terminal, cwd=tmp_path, env=env) as process:
+        os.close(terminal)
+        seen = b""
+        with suppress(OSError), os.fdopen(screen, "rb", 0) as stream:  # Linux ends a terminal with an error.
+            while chunk := stream.read(4096):
+                seen += chunk
+    assert process.returncode == 0
+    assert (b"Cutting" in seen) == shown

@@ -1,5 +1,5 @@
 import sys
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -36,14 +36,14 @@ def segment(
     from cimiao.segmenting.files import segment_files
 
     files, written = options.files_for(paths, output, words, [model, workspace or ""]), 0
-    with (
-        progress_bar(bool(output) or not sys.stdout.isatty()) as progress,
-        replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
-    ):
+    with ExitStack() as bar, replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+        progress = bar.enter_context(progress_bar(bool(output) or not sys.stdout.isatty()))
         settings = options.settings_of(locals())
         typed = "-" in files and sys.stdin.isatty()  # Someone typing wants each line back at once.
         with closing(segment_files(files, settings, adapt and not typed)) as pieces:
             for piece in pieces:
+                if not written and not stream.seekable():
+                    bar.close()  # A pipe may end at this terminal, through head or less, and would print over the bar.
                 written += stream.write(piece)
                 stream.flush()
         if not written and paths != ["-"]:
