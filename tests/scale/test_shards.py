@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -170,6 +171,19 @@ def test_the_shards_at_work_fit_the_memory(memory):
     plan = Budget.of(Settings(memory=int(memory)))
     at_once = plan.threads * (plan.shard_size + LONGEST_PASSAGE) * budget.BYTES_PER_CHARACTER
     assert plan.threads >= 1 and plan.shard_size > 1_000_000 and at_once + budget.PROGRAM < memory
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_peak_stays_under_the_memory_given(write, modern, start):
+    first = """
+        import atexit, pathlib
+        options.settings_of = options.settings_of.func
+        atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
+    """
+    for lines in (500, 170_000):  # The first run compiles whatever has yet to be, which takes memory of its own.
+        process = start("discover", write("a.txt", modern(lines, 0)), "-o", "a.tsv", "--memory", "500MB", first=first)
+        status, _ = process.communicate()
+    assert process.returncode == 0 and int(status.split("VmHWM:")[1].split()[0]) * 1024 < 500e6
 
 
 def test_progress_rises_to_the_end(corpus):

@@ -127,6 +127,7 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
     tables = {"found": found_table(survey, words), "phrases": phrase_table(phrases)}
     if not survey.job.default_dictionary:
         tables["words"] = table_of(words.words, np.ones(len(words.spelt)))
+    survey.end_stage()
     survey.job.store["shortlist"] = {name: tables.pop(name).slots for name in list(tables)}
     count = partial(rounds.count, spare_core=survey.threads > len(survey.parts) and max(survey.sizes) > BATCH)
     survey.run_round(count, "word-counts", "Counting", (SHORTLISTED, COUNTED))
@@ -139,6 +140,7 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
 
     totals = add_up(survey, "word", words)
     verdicts, threshold = judge_words(survey, words, totals), survey.job.model(survey.models[0]).threshold
+    survey.end_stage()
     rows = choose(survey, words, totals, verdicts["score"], threshold)
     rows = rows[locate(phrases.evidence["key"][phrase_rows], words.evidence["key"][rows]) < 0]
     listed.insert(0, entries(survey, "word", words, totals, verdicts, rows))
@@ -173,7 +175,9 @@ def findings_of(survey: Survey) -> Findings:
         order = np.lexsort((opening, -listed["count"], -listed["score"]))[: survey.settings.top]
         for name in list(listed):
             table[name] = listed.pop(name)[order]
+        survey.end_stage()
         add_examples(survey, table)
+        survey.end_stage()
     why = "" if len(table["word"]) else why_empty(survey, candidates)
     survey.settings.report("Ranking", 1)
     return Findings(

@@ -66,6 +66,9 @@ class Survey:
         for _, part in zip(self.run(partial(task, self.job), left), left, strict=True):
             to_do -= self.sizes[part.number]
             self.settings.report(doing, span[1] - pace * to_do)
+        self.end_stage()
+
+    def end_stage(self) -> None:
         if sum(self.sizes) > ROOMY:
             release_memory()
 

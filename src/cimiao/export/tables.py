@@ -19,7 +19,7 @@ from cimiao.atomic import replacing
 from cimiao.errors import CimiaoError
 from cimiao.settings import PathName
 
-BATCH = 50_000
+BATCH = 10_000
 MOST_SHEET_ROWS = 1_048_575
 # What a spreadsheet would run as a formula. A leading apostrophe stops that. In TSV it also stops a leading quote
 # from opening a quoted cell.
