@@ -32,7 +32,7 @@ from cimiao.methods.storage import model_files
 from cimiao.settings import RESUMING, PathName, Settings
 from cimiao.threads import cores
 
-READ, PROPOSED, SHORTLISTED, COUNTED = 0.08, 0.55, 0.62, 0.85  # How much of the job is done by then.
+READ, PROPOSED, SHORTLISTED, COUNTED = 0.05, 0.62, 0.66, 0.89  # How much of the job is done by then.
 ROOMY = 1_000_000  # Fewer characters leave no memory worth releasing.
 
 
