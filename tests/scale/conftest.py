@@ -18,10 +18,10 @@ ACTS = "帝嘉之，賜錢百萬 上怒，詔削其官 既至，賊皆遁去 未
 
 
 def modern_lines(count, seed, names=NAMES):
-    """No two are alike, so none is a repost."""
+    """No two are alike, so none is a repost. The names are quoted, so that no count hangs on a model's doubts."""
     pick = random.Random(seed).choice
     return [
-        f"{seed}-{n}：{pick(TIMES)}，{pick(names)}{pick(WAYS)}{pick(PLACES)}{pick(DEEDS)}，我们也{pick(DEEDS)}。"
+        f"{seed}-{n}：{pick(TIMES)}，“{pick(names)}”{pick(WAYS)}{pick(PLACES)}{pick(DEEDS)}，也{pick(DEEDS)}。"
         for n in range(count)
     ]
 

@@ -21,8 +21,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and re
 
 STALLING = """
     import time
-    from cimiao.cli.terminal import Pace
-from cimiao.discovery import rounds
+    from cimiao.discovery import rounds
     def propose(job, part, propose=rounds.propose):
         if part.number == 3:
             print("stalled", flush=True)
@@ -173,8 +172,7 @@ def test_a_limit_on_file_size(corpus, start, write, leftovers, command, source, 
     output = write("out.tsv", "earlier")
     first = f"""
         import resource
-        from cimiao.cli.terminal import Pace
-from cimiao.discovery import stores
+        from cimiao.discovery import stores
         stores.COPIES = 10**5
         resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))
     """
