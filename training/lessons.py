@@ -11,9 +11,10 @@ from cimiao.methods.crf.lessons import DRILL, Lesson, lessons_from
 from training import sources, terms
 from training.sources import BLOCK, RAW, block_file, usable
 
+# Modern fiction and medicine draw on the older language, so the modern model reads some of that too.
 GENRES = {
     "classical": ("ci", "shi", "qu", "history", "early", "tales", "medicine", "buddhist", "fiction"),
-    "modern": ("fiction", "essays", "reference", "news", "web"),
+    "modern": ("fiction", "essays", "reference", "news", "web", "tales", "qu", "shi", "medicine"),
 }
 # The genre of each segmented file; None for a mixture.
 SEGMENTED = {

@@ -179,6 +179,7 @@ def test_a_user_dictionary_may_be_its_lines():
         ),
         ("看www.example.org.好，共1,200元，1，200", ["www.example.org", "1,200", "1", "200"]),
         ("(见http://example.org/x)，然后", ["http://example.org/x", ")", "，"]),
+        ("1．第3届，涨5元", ["1．", "第3", "涨"]),
         ("café和cafe\u0301", ["café", "cafe\u0301"]),
     ],
 )

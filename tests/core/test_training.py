@@ -32,6 +32,11 @@ def test_a_trained_model_follows_the_users_standard(write, tmp_path, base):
         assert Segmenter(model).cut("研究生命的起源") == ["研究", "生命", "的", "起源"]
 
 
+def test_a_whole_book_on_one_line_trains_as_well(write, tmp_path):
+    cimiao.train(write("train.txt", " ".join(sentences(5000))), model := tmp_path / "own.model")
+    assert cimiao.evaluate(write("dev.txt", [" ".join(sentences(50, seed=1))]), model=model).words.f1 > 98
+
+
 def test_training_repeats_exactly_and_needs_little(write, tmp_path):
     for name in "ab":
         cimiao.train(write("train.txt", ["你好 世界"]), tmp_path / name)

@@ -84,6 +84,8 @@ def join_at_sign(line: Line, codes: Codes, place: int, stop: int) -> int:
         join(line, place - 1, place)
     elif kind[place - 1] == DIGIT and kind[place + 1] == DIGIT and sign == DOT:
         join(line, place - 1, place + 1)
+    elif sign == DOT and place <= PAD + 2 and kind[PAD] == kind[place - 1] == DIGIT:
+        join(line, place - 1, place)  # The number of an item in a list.
     elif codes[line.origin[place]] == COMMA:
         thousands = kind[place + 1] == DIGIT and kind[place + 2] == DIGIT and kind[place + 3] == DIGIT
         if thousands and kind[place - 1] == DIGIT and kind[place + 4] != DIGIT:

@@ -51,7 +51,9 @@ def fill_identities(codes: Codes, bounds: Ends, keys: Keys) -> None:
     for token in range(len(keys)):
         start, last = bounds[at(token)], bounds[at(token + 1)] - 1
         first, second, third = at(codes[at(start)]), at(codes[at(min(start + 1, last))]), at(codes[at(last)])
-        packed = first << at(42) | (second + at(1)) * at(last > start) << at(21) | (third + at(1)) * at(last > start + 1)
+        packed = (
+            first << at(42) | (second + at(1)) * at(last > start) << at(21) | (third + at(1)) * at(last > start + 1)
+        )
         keys[at(token)] = (packed if last - start < 3 else ~at(token)) * MULTIPLIER
 
 

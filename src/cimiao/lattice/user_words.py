@@ -9,10 +9,7 @@ from cimiao.lattice.atoms import CERTAIN
 from cimiao.lattice.chain import ZERO, cut_probabilities
 from cimiao.lattice.line import PAD, Line, at, grow_matches, open_matches, prune_matches
 from cimiao.lexicon.keys import SEED, extend
-from cimiao.lexicon.table import VALUE, Slots, probe
-
-# The values of the user's table.
-WANTED, FORCED, DELETED = 1, 2, 3
+from cimiao.lexicon.table import DELETED, FORCED, VALUE, Slots, probe
 
 # A wanted word gives way when cuts at its two edges would surprise the model by more than this, in nats.
 TOLERANCE = 2.2

@@ -20,6 +20,7 @@ KEEP = VALUE  # As the value of an entry being inserted: leave the value that is
 NOTHING = np.uint64(0)
 HALF = np.uint64(32)
 FULLEST = 0.5
+WANTED, FORCED, DELETED = 1, 2, 3  # The values in a table of users' words.
 
 Slots = NDArray[np.uint64]
 

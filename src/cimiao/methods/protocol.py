@@ -42,7 +42,7 @@ class Text:
 class Guide:
     """What steers a model, beyond its weights."""
 
-    user: Table = field(default_factory=Table)  # Its values are those of lattice.user_words.
+    user: Table = field(default_factory=Table)  # Its values are WANTED, FORCED or DELETED.
     found: Table = field(default_factory=Table)  # The corpus's candidates, with the values that `shortlist` gave them.
     genre: int = 0
     adapting: bool = True  # Whether an online model may learn from the document that it cuts.
@@ -65,7 +65,10 @@ class Model(Protocol):
     """
 
     method: ClassVar[str]
-    threshold: float  # The score from which a string is listed by default.
+
+    @property
+    def threshold(self) -> float:
+        """The score from which a string is listed by default."""
 
     def cut(self, codes: Codes, limits: Ends, guide: Guide) -> Ends:
         """The end of every token of the texts that `codes` holds one after another, each up to its limit."""

@@ -1,7 +1,7 @@
 """The default method: a CRF over gaps, scored by a small network, and a ranker over pooled evidence."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -73,9 +73,9 @@ class CrfModel:
     outputs: NDArray[np.int16]
     genres: NDArray[np.float32]  # For each genre, the log-probability of each character.
     ranker: Ranker
+    threshold: float = 0.35  # With honest scores, F1 is highest at half its own value.
 
     method: ClassVar[str] = "crf"
-    threshold: ClassVar[float] = 0.4
 
     @cached_property
     def network(self) -> Network:
@@ -111,8 +111,9 @@ class CrfModel:
         return {"score": self.ranker.rank(words, evidence)}
 
     def to_arrays(self) -> tuple[dict[str, NDArray], dict[str, Any]]:
-        arrays = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "ranker"}
-        return arrays | {f"ranker_{name}": array for name, array in self.ranker._asdict().items()}, {}
+        arrays = {name: getattr(self, name) for name in ("characters", "vocabulary", "weights", "outputs", "genres")}
+        arrays |= {f"ranker_{name}": array for name, array in self.ranker._asdict().items()}
+        return arrays, {"threshold": self.threshold}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray], settings: Mapping[str, Any]) -> Self:
@@ -129,4 +130,5 @@ class CrfModel:
                 raise ValueError(f"its {name} have the wrong shape or type")
         if characters > MOST_CHARACTERS or arrays["characters"].max(initial=0) >= CODE_POINTS:
             raise ValueError("its characters are out of range")
-        return cls(**{name: arrays[name] for name in expected}, ranker=Ranker.from_arrays(arrays))
+        ranker, threshold = Ranker.from_arrays(arrays), float(settings["threshold"])
+        return cls(**{name: arrays[name] for name in expected}, ranker=ranker, threshold=threshold)

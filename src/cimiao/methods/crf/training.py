@@ -46,8 +46,8 @@ class Settings:
     epochs: int = 8
     seed: int = 0
     rate: float = 0.05
-    renamed: float = 0.15
-    longest: int = 12
+    renamed: float = 0.15  # The mean share of a practice corpus's recurring nouns that are respelt.
+    longest: int = 12  # The most lessons in a practice corpus for the network.
     caution: float = 0.1  # AdaGrad's starting sum of squares.
     forget: float = 0.2  # The share of rare dictionary words and remembered strings hidden from a practice corpus.
     strangers: float = 0.3  # The share of practice corpora that remember nothing of their own book.
@@ -210,7 +210,6 @@ class Trainer:
         if sum(len(part[2]) for part in parts) < (FEWEST_EXAMPLES if self.base else 1):
             return blank
         features, slots, targets, weights = map(np.concatenate, zip(*parts, strict=True))
-        self.examples = Examples(features, slots), targets, weights
         return fit_ranker(blank, Examples(features, slots), targets, weights, self.random)
 
     def finish(self, blank: Ranker) -> CrfModel:
