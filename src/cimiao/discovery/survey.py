@@ -22,10 +22,9 @@ from cimiao.discovery.intake import bundle_up, look_ahead, read_corpus, shards_o
 from cimiao.discovery.rounds import Job, Part
 from cimiao.discovery.runners import Runner, on_cluster, on_threads
 from cimiao.discovery.stores import MemoryStore
-from cimiao.lattice.user_words import WANTED
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Keys, Offsets
-from cimiao.lexicon.table import Table, entries_for
+from cimiao.lexicon.table import WANTED, Table, entries_for
 from cimiao.lexicon.user import source_entries, source_words, with_decisions
 from cimiao.methods.protocol import Columns
 from cimiao.methods.storage import model_files

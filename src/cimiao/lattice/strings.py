@@ -4,7 +4,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cimiao.compiled import kernel
 from cimiao.corpus.characters import BREAK, KIND_SHIFT, SPACE, Codes, character_table, decode

@@ -7,10 +7,9 @@ from typing import IO, Any
 import numpy as np
 
 from cimiao.errors import CimiaoError
-from cimiao.lattice.user_words import DELETED, FORCED, WANTED
 from cimiao.lexicon.files import read_words
 from cimiao.lexicon.keys import Keys, Spans
-from cimiao.lexicon.table import entries_for
+from cimiao.lexicon.table import DELETED, FORCED, WANTED, entries_for
 from cimiao.settings import PathName, Settings, Sources, split_sources
 
 LONGEST_USER_WORD = 200

@@ -8,10 +8,9 @@ import numpy as np
 
 from cimiao.corpus.characters import HAN, encode, kinds_of
 from cimiao.lattice.matches import find_matches
-from cimiao.lattice.user_words import DELETED
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Offsets
-from cimiao.lexicon.table import Table, entries_for
+from cimiao.lexicon.table import DELETED, Table, entries_for
 
 Token = tuple[str, int, int]
 
