@@ -38,7 +38,7 @@ TERMS = {"thuocl_medical*": 2, "thuocl_animal*": 1, "thuocl_food*": 1}  # How of
 TERMS_WEIGHT = 0.4
 # How much each of the teacher's standards counts, by genre or else by variety.
 BLENDS = {"classical": (1, 0, 0), "early": (0.2, 0.8, 0), "modern": (0.7, 0, 0.3)}
-SEGMENTED_WEIGHT = 2
+SEGMENTED_WEIGHT = 3
 UNPUNCTUATED_EVERY = 10  # One classical block in this many loses its punctuation.
 
 

@@ -80,7 +80,7 @@ class Ranking(Sequence[Row]):
         return frames.html_table(self.columns)
 
     def __repr__(self) -> str:
-        shown = " ".join(self.columns["word"][:10].tolist())
+        shown = " ".join(self.columns["word"][:10].tolist()) or self.summary.why_empty
         return f"<{type(self).__name__}: {len(self):,} entries{': ' * bool(shown)}{shown}{' ...' * (len(self) > 10)}>"
 
 

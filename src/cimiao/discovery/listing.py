@@ -129,7 +129,7 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
         tables["words"] = table_of(words.words, np.ones(len(words.spelt)))
     survey.end_stage()
     survey.job.store["shortlist"] = {name: tables.pop(name).slots for name in list(tables)}
-    count = partial(rounds.count, spare_core=survey.threads > len(survey.parts) and max(survey.sizes) > BATCH)
+    count = partial(rounds.count, spare_core=survey.spare_core)
     survey.run_round(count, "word-counts", "Counting", (SHORTLISTED, COUNTED))
     survey.settings.report("Ranking", COUNTED)
 

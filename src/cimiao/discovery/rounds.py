@@ -91,10 +91,10 @@ def load_shard(job: Job, part: Part, prefix: str = "") -> Shard:
     return replace(shard, codes=codes)
 
 
-def open_shard(job: Job, part: Part) -> tuple[Shard, Text, Model, Guide]:
+def open_shard(job: Job, part: Part, spare_core: bool = False) -> tuple[Shard, Text, Model, Guide]:
     """The first time, it stores the shard's outline: its genre, and its characters without blanks and reposts."""
     shard = load_shard(job, part)
-    text, model = Text(shard.codes, shard.document_limits()), job.model(shard.model)
+    text, model = Text(shard.codes, shard.document_limits(), 1 + spare_core), job.model(shard.model)
     if (name := f"outline-{part.number}") not in job.store:
         read = np.count_nonzero(shard.codes > BLANK)
         job.store[name] = {"genre": np.array([model.genre_of(text)]), "characters": np.array([read])}
@@ -112,9 +112,9 @@ def candidate_table(part: Part, words: Spans, evidence: Columns, drop_known: boo
     return {name: column[kept] for name, column in (table | evidence).items()}
 
 
-def propose(job: Job, part: Part) -> None:
+def propose(job: Job, part: Part, spare_core: bool = False) -> None:
     """Round one: the shard's candidates, with its share of the evidence for each."""
-    _, text, model, guide = open_shard(job, part)
+    _, text, model, guide = open_shard(job, part, spare_core)
     chances, words, evidence = model.propose(text, guide)
     if job.phrases:
         phrases = propose_phrases(text, chances)
@@ -144,7 +144,7 @@ def tally(shard: Shard, part: Part, matches: Matches, evidence: Columns) -> tupl
 
 def count(job: Job, part: Part, spare_core: bool = False) -> None:
     """Round two: every occurrence in the shard of every shortlisted word and phrase of the whole corpus."""
-    shard, text, model, guide = open_shard(job, part)
+    shard, text, model, guide = open_shard(job, part, spare_core)
     tables = {name: Table.over(slots) for name, slots in job.store.shared("shortlist").items()}
     chances, matches = both(
         partial(model.weigh, text, replace(guide, found=tables["found"])),

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -81,7 +82,9 @@ def candidates_of(survey: Survey, kept: list[Columns]) -> Candidates:
 
 def shortlist_words(survey: Survey) -> Candidates:
     """Run round one."""
-    survey.run_round(rounds.propose, "words", "Finding candidates", (READ, PROPOSED))
+    survey.run_round(
+        partial(rounds.propose, spare_core=survey.spare_core), "words", "Finding candidates", (READ, PROPOSED)
+    )
     value_of = survey.job.model(survey.models[0]).shortlist
     return candidates_of(survey, best_rows(survey.merged("words"), value_of, survey.budget.words))
 

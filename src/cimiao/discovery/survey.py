@@ -31,6 +31,7 @@ from cimiao.methods.storage import model_files
 from cimiao.settings import RESUMING, PathName, Settings
 from cimiao.threads import cores
 
+WORTH_A_THREAD = 200_000
 READ, PROPOSED, SHORTLISTED, COUNTED = 0.05, 0.62, 0.66, 0.89  # How much of the job is done by then.
 ROOMY = 1_000_000  # Fewer characters leave no memory worth releasing.
 
@@ -54,6 +55,11 @@ class Survey:
     @property
     def threads(self) -> int:
         return local_threads(self.settings)
+
+    @property
+    def spare_core(self) -> bool:
+        """Whether the shards leave a thread idle, and are long enough for it to be of use."""
+        return self.threads > len(self.parts) and max(self.sizes) > WORTH_A_THREAD
 
     def run_round(self, task: Callable[[Job, Part], None], result: str, doing: str, span: tuple[float, float]) -> None:
         """Run `task` on each shard whose item `result` is not yet in the store."""

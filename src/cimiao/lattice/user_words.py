@@ -13,7 +13,8 @@ from cimiao.lexicon.table import DELETED, FORCED, VALUE, Slots, probe
 
 # A wanted word gives way when cuts at its two edges would surprise the model by more than this, in nats.
 TOLERANCE = 2.2
-LENIENCY = 0.2  # How much that counts where the cut leaves two or more characters together, as in 智能|网联.
+# How much that counts where the cut strands no lone character (智能|网联), or parts Han from Latin.
+LENIENCY = 0.2
 FIRM = np.float32(4) * CERTAIN
 
 
@@ -24,7 +25,8 @@ def resistance(line: Line, gap: int, beyond: int, forced: bool) -> float:
         return math.inf
     if forced:
         return 0.0
-    return -math.log(max(line.gap[gap], 1e-9)) * (1.0 if line.gap[beyond] > 0.5 else LENIENCY)
+    breaks = line.gap[beyond] > 0.5 and line.kind[gap] == line.kind[gap + 1]
+    return -math.log(max(line.gap[gap], 1e-9)) * (1.0 if breaks else LENIENCY)
 
 
 @step

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cimiao.index.suffixes import Index
 from cimiao.lattice.matches import Matches
 from cimiao.lattice.spans import CUT, Chances, cut_before, likely_spans, span_probabilities
 from cimiao.lexicon.keys import Groups, Spans
 from cimiao.methods.protocol import Columns, Proposal, Text
+from cimiao.threads import ordered_map
 
 USE = 0.5  # An occurrence is a use when it is more likely a word than not. So uses never overlap.
 GRAIN = np.float32(1024)
@@ -24,12 +24,13 @@ def pool(groups: Groups, columns: Columns) -> Columns:
     }
 
 
-def repeat_evidence(index: Index, words: Spans) -> Columns:
+def repeat_evidence(text: Text, words: Spans) -> Columns:
     """How often each string occurs, as a word or not, and among how many different neighbours."""
     evidence = {name: np.ones(len(words.starts)) for name in ("first_hits", "left", "right")}
     lengths = words.lengths
-    for length in np.flatnonzero(np.bincount(lengths)):
-        which, repeats = np.flatnonzero(lengths == length), index.repeats(int(length))
+    present = np.flatnonzero(np.bincount(lengths)).tolist()
+    for length, repeats in zip(present, ordered_map(text.index.repeats, present, text.threads), strict=True):
+        which = np.flatnonzero(lengths == length)
         numbers = repeats.number_at[words.starts[which]]
         for column, values in zip(evidence.values(), (repeats.count, repeats.left, repeats.right), strict=True):
             column[which] = values[numbers]
@@ -43,7 +44,7 @@ def propose_likely(text: Text, chances: Chances, floor: float) -> Proposal:
     groups, probabilities = Groups(spans.keys()), coarse(likely.probabilities)
     evidence = pool(groups, {"first_sum": probabilities, "most_first": probabilities})
     words = spans.take(groups.firsts)
-    return Proposal(chances, words, evidence | repeat_evidence(text.index, words))
+    return Proposal(chances, words, evidence | repeat_evidence(text, words))
 
 
 def occurrence_evidence(chances: Chances, matches: Matches) -> Columns:

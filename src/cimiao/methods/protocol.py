@@ -28,6 +28,7 @@ class Text:
 
     codes: Codes
     limits: Ends  # Where each document ends.
+    threads: int = 1  # How many a model may use on it. The result is the same.
 
     @cached_property
     def folded(self) -> Codes:

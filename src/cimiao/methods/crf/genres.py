@@ -26,7 +26,7 @@ def genre_profiles(characters: Codes, texts: Sequence[Codes]) -> NDArray[np.floa
 
 def guess_genre(profiles: NDArray[np.float32], characters: Codes, folded: Codes) -> int:
     """Genres count from 1. A short or mixed text gets 0."""
-    counts = han_counts(characters, folded)
+    counts = han_counts(characters, folded[:: len(folded) // SAMPLE + 1])
     if not len(profiles) or counts.sum() < SHORTEST:
         return 0
     fits = profiles @ counts

@@ -23,11 +23,13 @@ from cimiao.methods.crf.ranker import Ranker
 from cimiao.methods.crf.statistics import NO_STATISTICS, Statistics, statistics_of
 from cimiao.methods.pooling import propose_likely
 from cimiao.methods.protocol import Columns, Guide, Proposal, Text
+from cimiao.threads import ordered_map
 
 FLOOR = 0.08  # A string is a candidate if it is somewhere a word with this probability,
 MEAN_FLOOR = 0.03  # and over all its occurrences with this.
 MEAN_BANDS = (0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 0.97)
 COUNT_BANDS = (2, 3, 5, 10, 30)
+STRETCH = 1 << 18  # Characters scored by one call.
 
 NO_ENDS: Ends = np.zeros(0, np.int64)
 NO_CHANCES: Chances = np.zeros((0, 2), np.float32)
@@ -46,10 +48,16 @@ def alphabet_of(characters: Codes) -> NDArray[np.uint16]:
     return alphabet
 
 
-def chances_of(network: Network, clues: Clues, codes: Codes) -> Chances:
-    chances = np.ones((len(codes), 2), np.float32)
-    if len(codes):
-        passes.run(character_table(), network, clues, read_only(codes), np.array([len(codes)]), NO_ENDS, chances)
+def chances_of(network: Network, clues: Clues, text: Text) -> Chances:
+    chances = np.ones((len(text.codes), 2), np.float32)
+
+    def fill(part: slice) -> None:
+        codes, own = read_only(text.codes[part]), clues._replace(statistics=clues.statistics[part])
+        passes.run(character_table(), network, own, codes, np.array([len(codes)]), NO_ENDS, chances[part])
+
+    line_ends = np.flatnonzero(text.codes == ord("\n")) + 1
+    bounds = np.unique([0, *line_ends[np.flatnonzero(np.diff(line_ends // STRETCH))], len(text.codes)]).tolist()
+    list(ordered_map(fill, map(slice, bounds, bounds[1:]), text.threads, len(bounds)))
     return chances
 
 
@@ -73,7 +81,7 @@ class CrfModel:
     outputs: NDArray[np.int16]
     genres: NDArray[np.float32]  # For each genre, the log-probability of each character.
     ranker: Ranker
-    threshold: float = 0.35  # With honest scores, F1 is highest at half its own value.
+    threshold: float = 0.4  # With honest scores, F1 is highest at about half its own value.
 
     method: ClassVar[str] = "crf"
 
@@ -95,14 +103,14 @@ class CrfModel:
         return guess_genre(self.genres, self.characters, text.folded)
 
     def propose(self, text: Text, guide: Guide) -> Proposal:
-        chances = chances_of(self.network, clues_of(guide, statistics_of(text.index)), text.codes)
+        chances = chances_of(self.network, clues_of(guide, statistics_of(text.index, text.threads)), text)
         return propose_likely(text, chances, FLOOR)
 
     def shortlist(self, evidence: Columns) -> NDArray:
         return found_values(evidence)
 
     def weigh(self, text: Text, guide: Guide) -> Chances:
-        return chances_of(self.network, clues_of(guide), text.codes)
+        return chances_of(self.network, clues_of(guide), text)
 
     def observe(self, chances: Chances, matches: Matches) -> Columns:
         return {}

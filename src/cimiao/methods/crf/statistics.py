@@ -1,11 +1,14 @@
 """What the text at hand says of its own 2- to 4-grams, as one small code for each length and position."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
 from cimiao.compiled import kernel
 from cimiao.index.suffixes import Index, Repeats
 from cimiao.lattice.line import at
+from cimiao.threads import ordered_map
 
 LENGTHS = (2, 3, 4)
 COUNT_BANDS = (2, 3, 6, 20)
@@ -46,11 +49,10 @@ def shape_codes(repeats: Repeats) -> NDArray[np.uint8]:
     return count * 9 + variety_band(repeats.left, repeats.count) * 3 + variety_band(repeats.right, repeats.count)
 
 
-def statistics_of(index: Index) -> Statistics:
+def statistics_of(index: Index, threads: int = 1) -> Statistics:
     statistics = np.empty((index.size, len(LENGTHS)), np.uint8)
-    parts = index.repeats(1)
-    for column, length in enumerate(LENGTHS):
-        repeats = index.repeats(length)
+    found = ordered_map(index.repeats, (1, *LENGTHS), threads)
+    for column, (length, (parts, repeats)) in enumerate(zip(LENGTHS, pairwise(found), strict=True)):
         bits, part_bits = np.log2(repeats.count, dtype=np.float32), np.log2(parts.count, dtype=np.float32)
         if length == 2:
             bands = np.array(PAIR_COHESION) - np.log2(len(index.suffixes) + 1000)
@@ -59,5 +61,4 @@ def statistics_of(index: Index) -> Statistics:
         fill_codes(
             statistics[:, column], repeats.number_at, shape_codes(repeats), bits, parts.number_at, part_bits, bands
         )
-        parts = repeats
     return statistics

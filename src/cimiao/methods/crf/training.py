@@ -128,9 +128,7 @@ class Trainer:
     def first_round(self, practice: Practice) -> tuple[Spans, Columns, Clues]:
         """The candidates that discovery would shortlist, their evidence, and the clues for its second round."""
         clues = Clues(NO_TABLE, NO_TABLE, statistics_of(practice.text.index), practice.genre)
-        _, words, evidence = propose_likely(
-            practice.text, chances_of(practice.network, clues, practice.text.codes), FLOOR
-        )
+        _, words, evidence = propose_likely(practice.text, chances_of(practice.network, clues, practice.text), FLOOR)
         values = found_values(evidence) * (dictionary().find(words.keys()) < 0)
         kept = np.flatnonzero(values)
         found = Table(entries_for(words.take(kept), values[kept]))
@@ -183,7 +181,7 @@ class Trainer:
         codes = practice.text.codes
         matches = find_matches(Table.over(clues.found), codes)
         truth = span_probabilities(practice.targets, matches.starts, matches.ends)
-        columns = occurrence_evidence(chances_of(practice.network, clues, codes), matches)
+        columns = occurrence_evidence(chances_of(practice.network, clues, practice.text), matches)
         groups = Groups(matches.keys)
         pooled = pool(groups, columns | {"true_sum": truth, "most_true": truth})
         order = np.argsort(groups.keys)
