@@ -80,7 +80,7 @@ class Ranking(Sequence[Row]):
         return frames.html_table(self.columns)
 
     def __repr__(self) -> str:
-        shown = " ".join(self.columns["word"][:10].tolist()) or self.summary.why_empty
+        shown = " ".join(self.columns["word"][:10].tolist()) or getattr(self, "why_empty", "")
         return f"<{type(self).__name__}: {len(self):,} entries{': ' * bool(shown)}{shown}{' ...' * (len(self) > 10)}>"
 
 
@@ -89,6 +89,10 @@ class Findings(Ranking[Word]):
     """Its columns are the fields of Word in order, with spellings joined by spaces, and then the measures."""
 
     summary: Summary
+
+    @property
+    def why_empty(self) -> str:
+        return self.summary.why_empty
 
     def __iter__(self) -> Iterator[Word]:
         names = list(self.columns)[len(Word._fields) - 1 :]

@@ -134,7 +134,7 @@ def list_entries(survey: Survey) -> tuple[Columns, int]:
     survey.settings.report("Ranking", COUNTED)
 
     totals = add_up(survey, "phrase", phrases)
-    scores = phrases.evidence["value"].round(3) * (totals.evidence["count"] > 1)
+    scores = np.minimum(phrases.evidence["value"].round(2), phrase_finder.SUREST) * (totals.evidence["count"] > 1)
     phrase_rows = choose(survey, phrases, totals, scores, phrase_finder.THRESHOLD)
     listed = [entries(survey, "phrase", phrases, totals, {"score": scores}, phrase_rows)]
 

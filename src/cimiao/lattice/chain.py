@@ -11,23 +11,25 @@ import numpy as np
 from cimiao.compiled import step
 from cimiao.lattice.line import PAD, Line, at
 
-ZERO, HALF = np.float32(0), np.float32(0.5)
+ZERO = np.float32(0)
+FIXED = np.float32(1 << 16)
 SUREST = np.float32(30)  # Larger log-odds change no float32 probability.
 
 
 @step
 def best_cuts(line: Line, stop: int) -> None:
     """Viterbi. Afterwards `line.gap` is positive exactly at the cuts of the best path."""
-    # Cuts are as good as random to a processor, so nothing here branches: max(x, 0) is (x + |x|) / 2.
-    lead = line.gap[PAD - 1]  # How much better the best path that cuts here is than the best that does not.
+    # Each step waits for the last, and cuts are as good as random: so this is in integers, and never branches.
+    lead = np.int64(line.gap[PAD - 1] * FIXED)  # How much the best path that cuts here beats the best that does not.
     for place in range(PAD, stop):
-        single = line.single[at(place)]
-        line.saved[at(place), 0], line.saved[at(place), 1] = lead, lead + single  # If this gap is joined; if cut.
-        lead = line.gap[at(place)] + HALF * single + HALF * (abs(lead + single) - abs(lead))
-    line.gap[at(stop - 1)], cut = lead, 1
+        before_cut = lead + np.int64(line.single[at(place)] * FIXED)
+        line.saved[at(place), 0], line.saved[at(place), 1] = lead, before_cut  # If this gap is joined; if it is cut.
+        line.longest[at(place)] = (lead > 0) + 2 * (before_cut > 0)
+        lead = np.int64(line.gap[at(place)] * FIXED) - (lead & ~(lead >> 63)) + (before_cut & ~(before_cut >> 63))
+    line.gap[at(stop - 1)], cut = lead / FIXED, 1
     for place in range(stop - 1, PAD, -1):
-        line.gap[at(place - 1)] = line.saved[at(place), at(cut)]
-        cut = ((line.saved[at(place), 0] > ZERO) + 2 * (line.saved[at(place), 1] > ZERO)) >> cut & 1
+        line.gap[at(place - 1)] = line.saved[at(place), at(cut)] * (np.float32(1) / FIXED)
+        cut = line.longest[at(place)] >> cut & 1
 
 
 @step

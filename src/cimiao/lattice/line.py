@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cimiao.compiled import allocating_step, step
 from cimiao.corpus.characters import BREAK, FOLD_MASK, INVISIBLE, KIND_SHIFT, Codes
+from cimiao.lattice.prefetching import prefetch
 from cimiao.lexicon.keys import SEED, extend
 from cimiao.lexicon.table import EXTENDS, Slots, home, resolve
 
@@ -29,7 +30,7 @@ class Line(NamedTuple):
     starts: NDArray[np.int64]
     keys: NDArray[np.uint64]
     values: NDArray[np.uint64]
-    longest: NDArray[np.int64]  # The length of the user word chosen to start here.
+    longest: NDArray[np.int64]  # The length of the user word chosen to start here; later, Viterbi's choices.
     saved: NDArray[np.float32]  # Two spare numbers for each place.
 
 
@@ -84,13 +85,14 @@ def open_matches(line: Line, stop: int) -> int:
 
 @step
 def grow_matches(line: Line, slots: Slots, count: int, length: int) -> None:
-    """Look each match up at `length`. The first pass has no branch, so its cache misses overlap."""
+    """Look each match up at `length`. The first pass only asks for the slots, so its cache misses overlap."""
     for match in range(count):
         key = extend(line.keys[at(match)], line.folded[at(line.starts[at(match)] + length - 1)])
         line.keys[at(match)] = key
-        line.values[at(match)] = slots[home(slots, key)]
+        prefetch(slots, np.int64(home(slots, key)))
     for match in range(count):
-        line.values[at(match)] = resolve(slots, line.keys[at(match)], line.values[at(match)])
+        key = line.keys[at(match)]
+        line.values[at(match)] = resolve(slots, key, slots[home(slots, key)])
 
 
 @step

@@ -42,10 +42,11 @@ def probe(slots: Slots, key: np.uint64) -> int:
 @step
 def resolve(slots: Slots, key: np.uint64, at_home: np.uint64) -> np.uint64:
     """The value and EXTENDS bit of `key`, given what its home slot holds. Only one look-up in ten takes the branch."""
-    differs = ((at_home ^ key) & KEY) != NOTHING
-    if at_home & CROWDED & (NOTHING - np.uint64(differs)):
+    difference = (at_home ^ key) >> np.uint64(17)
+    # Crowded, and another's. As two tests it would compile to two branches, the first of them often mispredicted.
+    if difference + ((at_home & CROWDED) << np.uint64(31)) > CROWDED << np.uint64(31):
         return slots[probe(slots, key)] & (VALUE | EXTENDS)
-    return at_home & (VALUE | EXTENDS) & (np.uint64(differs) - np.uint64(1))
+    return at_home & (VALUE | EXTENDS) & (np.uint64(difference != NOTHING) - np.uint64(1))
 
 
 @kernel

@@ -87,7 +87,12 @@ class CrfModel:
 
     @cached_property
     def network(self) -> Network:
-        return Network(alphabet_of(self.characters), Table(self.vocabulary).slots, aligned(self.weights), self.outputs)
+        return Network(
+            alphabet_of(self.characters),
+            Table(self.vocabulary, len(self.vocabulary) * 3 // 2).slots,
+            aligned(self.weights),
+            self.outputs,
+        )
 
     def cut(self, codes: Codes, limits: Ends, guide: Guide) -> Ends:
         ends = np.empty(len(codes) + 1, np.int64)

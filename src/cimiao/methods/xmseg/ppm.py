@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cimiao.compiled import kernel, step
 from cimiao.corpus.characters import CODE_POINTS
 from cimiao.lattice.line import at
+from cimiao.lattice.prefetching import prefetch
 from cimiao.lexicon.keys import Offsets, Spans
 from cimiao.methods.xmseg.counts import (
     CHILD,
@@ -22,7 +23,6 @@ from cimiao.methods.xmseg.counts import (
     new_trie,
     slot_of,
 )
-from cimiao.methods.xmseg.prefetching import prefetch
 
 UNIFORM = 1 / CODE_POINTS  # Order -1.
 CHANCE = 3  # The spare column of an edge.
