@@ -17,7 +17,7 @@ from cimiao.methods.pooling import coarse
 from cimiao.methods.protocol import Columns, Text
 
 SUREST = 0.98  # No phrase is as sure as the surest words, so those head the list.
-THRESHOLD = 0.7
+THRESHOLD = 0.75
 FLOOR = 0.05  # A shard says nothing of a string that it scores lower.
 RULED_SCORE = 0.9  # The least score of a string that the rules of prominence take.
 MOST_FIRM = 30  # Among more occurrences than this, some are truly parts of other words.
