@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cimiao.corpus.passages import LONGEST_PASSAGE
 from cimiao.settings import Settings
 
-PROGRAM = 280_000_000  # Bytes for Python, Numba, DuckDB, the dictionary and the models.
+PROGRAM = 320_000_000  # Bytes for Python, Numba, DuckDB, the dictionary and the models.
 SHARDS_SHARE = 0.75  # Of the rest. While a round runs, the shortlist has what the shards leave.
 BYTES_PER_CHARACTER = 100  # At the peak of a round.
 BYTES_PER_CANDIDATE = 600  # At the peak of the listing, when no round runs.
