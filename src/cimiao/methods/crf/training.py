@@ -1,44 +1,34 @@
 """Train the network and the ranker.
 
-Each epoch deals the lessons into practice corpora of all sizes. Each of those is described in one of the three ways
-that the model will meet text: line by line, with the corpus's statistics, or with the corpus's own candidates.
+Each epoch deals the lessons afresh into practice corpora of all sizes. So does the ranker's training, which comes last.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cimiao.corpus.characters import BREAK, DIGIT, Codes, character_table, fold_codes, kinds_of, read_only
 from cimiao.lattice.line import PAD
-from cimiao.lattice.matches import find_matches
-from cimiao.lattice.spans import Chances, span_probabilities
-from cimiao.lexicon.dictionary import dictionary
-from cimiao.lexicon.keys import Groups, Spans, locate
-from cimiao.lexicon.table import Table, entries_for
+from cimiao.lexicon.table import Table
 from cimiao.methods.crf.descent import Course, Learner, descend, describe_text
 from cimiao.methods.crf.features import BLANK_ROWS, MOST_CHARACTERS, ROW_SIZE
 from cimiao.methods.crf.genres import genre_profiles
 from cimiao.methods.crf.lanes import WIDTH
 from cimiao.methods.crf.lessons import Lesson, lessons_from
-from cimiao.methods.crf.model import FLOOR, CrfModel, alphabet_of, chances_of, found_values, rows_for
-from cimiao.methods.crf.network import GAP, GENRES, SCALE, SINGLE, Clues, Network
-from cimiao.methods.crf.ranker import NO_VECTORS, Examples, Ranker, examples_of, fit_ranker, hopeful
+from cimiao.methods.crf.model import CrfModel, alphabet_of, rows_for
+from cimiao.methods.crf.network import GAP, GENRES, SCALE, SINGLE, Network
+from cimiao.methods.crf.practice import ALONE, WAYS, WITH_CANDIDATES, Practice, clues_for, ranker_examples
+from cimiao.methods.crf.ranker import NO_VECTORS, Examples, Ranker, fit_ranker
 from cimiao.methods.crf.renaming import rename
-from cimiao.methods.crf.statistics import NO_STATISTICS, statistics_of
 from cimiao.methods.crf.vocabulary import Inventory
-from cimiao.methods.pooling import occurrence_evidence, pool, propose_likely
-from cimiao.methods.protocol import Columns, Text, whole_text
+from cimiao.methods.protocol import whole_text
 from cimiao.settings import Progress
 
-SAMPLE = 30_000  # A string counts as a word if it would be used as one in a sample of this many characters.
 BASE_CAUTION = 3  # What a model has learned already moves more slowly.
 FEWEST_EXAMPLES = 50_000  # With fewer candidates to learn from, a base model's ranker is kept.
-WAYS = ALONE, WITH_STATISTICS, WITH_CANDIDATES = range(3)
-NO_TABLE = Table().slots
 
 
 @dataclass(frozen=True)
@@ -52,15 +42,6 @@ class Settings:
     forget: float = 0.2  # The share of rare dictionary words and remembered strings hidden from a practice corpus.
     strangers: float = 0.3  # The share of practice corpora that remember nothing of their own book.
     rarest: int = 4  # A character seen less often gets no weights of its own.
-
-
-class Practice(NamedTuple):
-    text: Text
-    targets: Chances
-    network: Network
-    genre: int
-    weight: float
-    way: int
 
 
 def quantised(weights: NDArray) -> NDArray[np.int16]:
@@ -125,22 +106,6 @@ class Trainer:
                     way,
                 )
 
-    def first_round(self, practice: Practice) -> tuple[Spans, Columns, Clues]:
-        """The candidates that discovery would shortlist, their evidence, and the clues for its second round."""
-        clues = Clues(NO_TABLE, NO_TABLE, statistics_of(practice.text.index), practice.genre)
-        _, words, evidence = propose_likely(practice.text, chances_of(practice.network, clues, practice.text), FLOOR)
-        values = found_values(evidence) * (dictionary().find(words.keys()) < 0)
-        kept = np.flatnonzero(values)
-        found = Table(entries_for(words.take(kept), values[kept]))
-        evidence = {name: column[kept] for name, column in evidence.items()}
-        return words.take(kept), evidence, Clues(NO_TABLE, found.slots, NO_STATISTICS, practice.genre)
-
-    def clues_for(self, practice: Practice) -> Clues:
-        if practice.way == WITH_CANDIDATES:
-            return self.first_round(practice)[2]
-        statistics = statistics_of(practice.text.index) if practice.way == WITH_STATISTICS else NO_STATISTICS
-        return Clues(NO_TABLE, NO_TABLE, statistics, practice.genre)
-
     def describe(self, epoch: int) -> Course:
         breaks = [np.count_nonzero(kinds_of(lesson.codes) == BREAK) for lesson in self.lessons]
         places = sum(len(lesson.codes) for lesson in self.lessons) + sum(breaks) * (2 * PAD - 1)
@@ -152,7 +117,7 @@ class Trainer:
         )
         place = line = 0
         for practice in self.deal(self.settings.longest, WAYS if epoch else WAYS[:2]):
-            codes, clues = practice.text.codes, self.clues_for(practice)
+            codes, clues = practice.text.codes, clues_for(practice)
             lines = course.lines[line : line + np.count_nonzero(kinds_of(codes) == BREAK)]
             part = Course(course.rows[place * ROW_SIZE :], course.rules[place:], course.targets[place:], lines)
             describe_text(character_table(), practice.network, clues, codes, practice.targets, part)
@@ -173,38 +138,9 @@ class Trainer:
         hidden = np.empty((course.lines[:, 1].max(), WIDTH), np.float32)
         return descend(self.learner, course, rates, hidden) / len(course.rules)
 
-    def ranker_examples(self, practice: Practice) -> tuple[NDArray, ...]:
-        """The features, slots, targets and weights of the corpus's candidates, if it has any."""
-        words, evidence, clues = self.first_round(practice)
-        if not len(words.starts):
-            return ()
-        codes = practice.text.codes
-        matches = find_matches(Table.over(clues.found), codes)
-        truth = span_probabilities(practice.targets, matches.starts, matches.ends)
-        columns = occurrence_evidence(chances_of(practice.network, clues, practice.text), matches)
-        groups = Groups(matches.keys)
-        pooled = pool(groups, columns | {"true_sum": truth, "most_true": truth})
-        order = np.argsort(groups.keys)
-        order = order[locate(groups.keys[order], words.keys())]
-        evidence |= {name: column[order] for name, column in pooled.items()}
-        evidence["most_characters"] = np.full(len(order), len(codes))
-        draws = np.maximum(evidence["hits"] * min(1, SAMPLE / len(codes)), np.minimum(evidence["hits"], 1.5))
-        chance = np.minimum(
-            evidence["most_true"], 1 - (1 - np.minimum(evidence["true_sum"] / evidence["hits"], 1)) ** draws
-        )
-        rows = hopeful(evidence)
-        features, slots = examples_of(words, evidence)
-        return features[rows], slots[rows], chance[rows], np.full(len(rows), practice.weight**1.5)
-
     def train_ranker(self, blank: Ranker) -> Ranker:
         dealt = (practice for longest in (80, 4) for practice in self.deal(longest, [WITH_CANDIDATES]))
-        parts = [
-            part
-            for practice in dealt
-            if practice.genre <= self.genre_count
-            for part in [self.ranker_examples(practice)]
-            if part
-        ]
+        parts = [part for one in dealt if one.genre <= self.genre_count and (part := ranker_examples(one))]
         if sum(len(part[2]) for part in parts) < (FEWEST_EXAMPLES if self.base else 1):
             return blank
         features, slots, targets, weights = map(np.concatenate, zip(*parts, strict=True))
