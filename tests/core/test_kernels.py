@@ -16,6 +16,7 @@ from cimiao.lattice.chain import best_cuts, cut_probabilities
 from cimiao.lattice.line import PAD, load_line, new_line
 from cimiao.lattice.matches import find_matches
 from cimiao.lattice.spans import likely_spans, span_probabilities
+from cimiao.lattice.strings import lines_of
 from cimiao.lexicon.keys import Groups, Spans
 from cimiao.lexicon.table import Table, entries_for
 from cimiao.methods.crf import features, network
@@ -113,6 +114,14 @@ def test_groups_count_equal_strings(listed):
     spans = Spans.of_words(listed)
     groups = Groups(spans.keys())
     assert list(zip(spans.take(groups.firsts).strings(), groups.sum(), strict=True)) == list(Counter(listed).items())
+
+
+@given(st.lists(st.text("甲a \u3000\u200b", max_size=6), max_size=4))
+def test_lines_have_one_space_between_words_and_none_at_their_edges(lines):
+    model, codes = load_model(bundled_file("crf", "modern")), encode(text := "\n".join(lines))
+    spaced = lines_of(codes, model.cut(codes, np.array([len(codes)]), Guide()))
+    assert all(line == " ".join(line.split()) for line in spaced.split("\n"))
+    assert spaced.replace(" ", "") == text.replace(" ", "").replace("\u3000", "")
 
 
 @given(st.integers(0, 9), st.integers(1, 9), st.integers(1, 9))

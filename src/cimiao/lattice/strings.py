@@ -23,12 +23,14 @@ def fill_apart(characters: Codes, codes: Codes, ends: Ends, as_lines: bool, out:
         code = codes[at(offset)]
         closes = offset + 1 == ends[at(token)]
         token += closes
-        if as_lines and characters[code] >> KIND_SHIFT >= SPACE and (pending or size == 0 or out[size - 1] == NEWLINE):
+        if as_lines and characters[code] >> KIND_SHIFT >= SPACE:
             if characters[code] >> KIND_SHIFT == BREAK:
                 out[at(size)] = NEWLINE
                 size, pending = size + 1, False
                 continue
-            if characters[code] >> KIND_SHIFT == SPACE and closes:
+            between = pending or size == 0 or out[size - 1] == NEWLINE
+            if characters[code] >> KIND_SHIFT == SPACE and (between or closes):  # Only a user's word keeps one.
+                pending |= not between
                 continue
         out[at(size)] = BLANK if as_lines else 0
         size += pending
