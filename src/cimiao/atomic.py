@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -33,7 +33,8 @@ def replacing(path: str | PathLike[str]) -> Iterator[BinaryIO]:
             raise
         raise CimiaoError(f"{path}: cannot be written: {error.strerror}") from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # Where no draft could be made, removing it fails too, and would hide the cause.
+            draft.unlink()
 
 
 def check_output(output: str | PathLike[str], inputs: Iterable[str | PathLike[str]]) -> None:
@@ -43,5 +44,7 @@ def check_output(output: str | PathLike[str], inputs: Iterable[str | PathLike[st
         raise CimiaoError(f"{output}: is a folder; name a file to write")
     if not path.parent.is_dir():
         raise CimiaoError(f"{output}: cannot be written: there is no folder {path.parent}")
+    if (path.is_file() or not path.exists()) and not os.access(folder := path.resolve().parent, os.W_OK):
+        raise CimiaoError(f"{output}: cannot be written: the folder {folder} is read-only")
     if path.is_file() and any(Path(name).exists() and path.samefile(name) for name in inputs):
         raise CimiaoError(f"{output}: is also an input, and would be lost; write to another file")
