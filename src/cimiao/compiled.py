@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 from numba import njit
@@ -21,16 +22,15 @@ def source_state(folder: Path) -> int:
     """A checksum of the files whose steps and constants a kernel in `folder` may have compiled into it."""
     shared = (path for pattern in KERNEL_SOURCES for path in sorted(Path(__file__).parent.glob(pattern)))
     sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return zlib.crc32(
-        b"".join([*map(Path.read_bytes, shared), *(text for text in sources if b"cimiao.compiled" in text)])
-    )
+    own = (text for text in sources if b"cimiao.compiled" in text or b"numba" in text)
+    return zlib.crc32(b"".join([*map(Path.read_bytes, shared), *own]))
 
 
 class KernelCache(FunctionCache):
-    """Numba's disk cache, with two changes.
+    """Numba's disk cache, with three changes.
 
-    It notices a change to a step in another file. And it loads a kernel without first importing Numba's compiler,
-    which would be a third of the time that a short command takes.
+    It notices a change to a step in another file. It compiles again where its files cannot be read. And it loads a
+    kernel without first importing Numba's compiler, which would be a third of the time that a short command takes.
     """
 
     def _index_key(self, *arguments: Any) -> Any:
@@ -39,8 +39,16 @@ class KernelCache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
+        try:
             return self._load_overload(signature, context)
+        except OSError:
+            return None
+        except (EOFError, UnpicklingError):  # A crash of the machine can leave a file cut short.
+            try:
+                self.flush()
+            except OSError:
+                self.disable()
+            return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # A full disk only means compiling again next time.
