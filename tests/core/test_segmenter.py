@@ -151,6 +151,14 @@ def test_search_mode_adds_the_words_inside():
     assert tokens[-1] == "云栈数据库"
 
 
+@pytest.mark.parametrize("before", ["", "买", "，", " "])
+def test_an_inner_word_may_start_with_a_letter_anywhere_but_in_a_latin_word(before):
+    segmenter = with_words("NFC门禁卡", "NFC门禁", "FC门禁", force=True)
+    tokens = segmenter.cut_for_search(f"{before}NFC门禁卡")
+    assert "NFC门禁" in tokens
+    assert "FC门禁" not in tokens
+
+
 def test_jiebas_arguments_are_taken():
     segmenter, text = with_words("云栈"), "我来到北京清华大学，云栈"
     assert segmenter.cut(text, cut_all=False, HMM=False) == segmenter.cut(text)
@@ -224,6 +232,29 @@ def test_segmenters_share_no_words():
     first.add_word("去了")
     assert "去了" in first.cut("他去了学校")
     assert [other.cut("他去了学校") for other in others] == [before] * 3
+
+
+def test_a_segmenter_made_from_lent_memory_takes_words():
+    first, lent = with_words("云栈", "椰云拿铁加浓", "星舟"), []
+    first.add_word("车机")
+    data = pickle.dumps(first, 5, buffer_callback=lent.append)
+    for buffers in (lent, map(bytes, lent)):
+        other = pickle.loads(data, buffers=buffers)
+        other.add_word("去了")
+        assert "去了" in other.cut("他去了学校")
+    assert "去了" not in first.cut("他去了学校")
+
+
+def test_words_are_kept_while_other_threads_add_theirs():
+    segmenter = with_words("云栈")
+
+    def add_and_cut(number):
+        word = f"[{number}号脸]"
+        segmenter.add_word(word, force=True)
+        return {word, "云栈"} <= set(segmenter.cut(f"部署云栈{word}" * (1 + number % 2 * 500)))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(add_and_cut, range(200)))
 
 
 def test_adapting_learns_a_recurring_name():

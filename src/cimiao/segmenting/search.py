@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from cimiao.corpus.characters import HAN, encode, kinds_of
+from cimiao.corpus.characters import DIGIT, INVISIBLE, LETTER, encode, kinds_of
 from cimiao.lattice.matches import find_matches
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Offsets
@@ -27,8 +27,12 @@ def word_spans(text: str, dictionary_words: Table, user: Table) -> tuple[Offsets
     known, own = find_matches(dictionary_words, codes), find_matches(user, codes)
     starts, ends = np.append(known.starts, own.starts), np.append(known.ends, own.ends)
     kept = user.values_of(np.append(known.keys, own.keys)) != DELETED
-    han = np.concatenate([[True], kinds_of(codes) == HAN, [True]])
-    kept &= (han[starts] | han[starts + 1]) & (han[ends] | han[ends + 1])
+    kinds = kinds_of(codes)
+    visible = np.flatnonzero(kinds != INVISIBLE)
+    latin = ((kinds == LETTER) | (kinds == DIGIT))[visible]
+    inside = np.zeros(len(codes) + 1, np.bool_)
+    inside[visible[1:]] = latin[:-1] & latin[1:]
+    kept &= ~(inside[starts] | inside[ends])
     return starts[kept], ends[kept]
 
 

@@ -4,6 +4,7 @@ import io
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from typing import IO, Any, NamedTuple, TypeVar, cast
@@ -80,12 +81,7 @@ class Segmenter:
 
     def __setstate__(self, state: tuple[str, dict[str, object], Guide, int]) -> None:
         self._file, self._parameters, guide, self.workers = state
-        self._open(guide)
-
-    def __copy__(self) -> "Segmenter":
-        from copy import deepcopy
-
-        return deepcopy(self)
+        self._open(deepcopy(guide))  # Its arrays may be another's, or lent read-only, as joblib and Dask lend them.
 
     def cut(self, text: str, cut_all: bool = False, HMM: bool = True) -> list[str]:
         """The tokens of `text`, whitespace and punctuation among them.
