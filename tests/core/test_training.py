@@ -8,6 +8,8 @@ from safetensors.numpy import load_file, save_file
 
 import cimiao
 from cimiao import CimiaoError, Segmenter
+from cimiao.corpus.characters import encode
+from cimiao.methods.protocol import Guide, whole_text
 from cimiao.methods.storage import FORMAT, bundled_file, load_model, save_model
 
 # A standard that no bundled model follows: it cuts 图书馆 and joins 了 to its verb.
@@ -54,7 +56,12 @@ def test_evaluation_counts_tokens_and_new_word_types(write):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("", "is empty"), ("这一行完全没有用空格分开词语。\n", "is not segmented")]
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("这一行完全没有用空格分开词语。\n", "is not segmented"),
+        ("床前明月光，\n疑是地上霜。\n", "is not segmented"),
+    ],
 )
 def test_unfit_training_text_is_refused(write, tmp_path, content, cause):
     with pytest.raises(CimiaoError, match=f"train.txt: {cause}"):
@@ -77,6 +84,29 @@ def test_a_model_whose_arrays_do_not_fit_is_refused_despite_its_checksum(tmp_pat
     save_model(replace(model, **{name: getattr(model, name)[:-1]}), tmp_path / "own.model")
     with pytest.raises(CimiaoError, match="wrong shape"):
         Segmenter(tmp_path / "own.model")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda model: {"threshold": float("nan")},
+        lambda model: {"threshold": 10**400},
+        lambda model: {"genres": model.genres * np.inf},
+        lambda model: {"ranker": model.ranker._replace(vectors=model.ranker.vectors * np.float32("nan"))},
+        lambda model: {"ranker": model.ranker._replace(layer=np.full_like(model.ranker.layer, 1e38))},
+    ],
+)
+def test_a_model_whose_values_could_give_no_scores_is_refused(tmp_path, change):
+    model = load_model(bundled_file("crf", "modern"))
+    save_model(replace(model, **change(model)), tmp_path / "own.model")
+    with pytest.raises(CimiaoError, match="is damaged"):
+        Segmenter(tmp_path / "own.model")
+
+
+def test_a_genre_that_the_model_lacks_counts_as_none():
+    model, codes = load_model(bundled_file("crf", "modern")), encode("我们明天去图书馆，研究生命的起源")
+    plain, *others = (model.weigh(whole_text(codes), Guide(genre=n)) for n in (0, len(model.genres) + 1, 1 << 30))
+    assert all(np.array_equal(other, plain) for other in others)
 
 
 def test_no_vocabulary_can_lead_a_kernel_astray(tmp_path):

@@ -48,4 +48,6 @@ def read_sentences(paths: PathName | Iterable[PathName], encoding: str | None) -
         total += characters
     if not sentences:
         raise CimiaoError(f"{named[0] if named else 'the input'}: holds no files to read")
+    if all(len(sentence) == 1 for sentence in sentences):  # Short lines, as of verse, pass for long words.
+        raise CimiaoError(f"{named[0]}: is not segmented; put a space between words")
     return sentences

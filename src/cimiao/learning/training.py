@@ -11,8 +11,8 @@ from cimiao.corpus.readers import list_files
 from cimiao.errors import CimiaoError
 from cimiao.learning.sentences import as_list, read_raw, read_sentences
 from cimiao.methods.parameters import defaults_of, settle
-from cimiao.methods.storage import load_model, model_files, save_model
-from cimiao.settings import METHODS, PathName, Progress
+from cimiao.methods.storage import check_method, load_model, model_files, save_model
+from cimiao.settings import PathName, Progress
 
 
 def train(
@@ -31,8 +31,7 @@ def train(
 
     `raw` names unsegmented files, for a method that learns character vectors; `text_field` is for those.
     """
-    if method not in (None, *METHODS):
-        raise CimiaoError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
+    check_method(method)
     if base == "auto":
         raise CimiaoError('the model to start from is "classical", "modern" or a file')
     named = as_list(paths)

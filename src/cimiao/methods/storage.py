@@ -30,10 +30,14 @@ def bundled_file(method: str, variety: str) -> Path:
     return BUNDLED / f"{method}-{variety}.safetensors"
 
 
-def model_files(model: PathName, method: str | None) -> dict[str, str]:
-    """The files that `model` may stand for, by the name to report. Only "auto" can stand for more than one."""
+def check_method(method: str | None) -> None:
     if method not in (None, *METHODS):
         raise CimiaoError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
+
+
+def model_files(model: PathName, method: str | None) -> dict[str, str]:
+    """The files that `model` may stand for, by the name to report. Only "auto" can stand for more than one."""
+    check_method(method)
     if model not in ("auto", *VARIETIES):
         if not Path(model).is_file():
             raise CimiaoError(f"{model}: no such model file; the bundled models are {' and '.join(VARIETIES)}")
@@ -71,7 +75,15 @@ def load_model(path: PathName, parameters: Mapping[str, object] | None = None) -
         raise
     except OSError as error:
         raise CimiaoError(f"{path}: cannot be read: {error.strerror or error}") from error
-    except (SafetensorError, ValueError, LookupError, TypeError, RecursionError) as error:
+    except (
+        SafetensorError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise CimiaoError(f"{path}: is damaged, or is no cimiao model ({error})") from error
     if not parameters:
         return model

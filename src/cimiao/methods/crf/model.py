@@ -144,4 +144,6 @@ class CrfModel:
         if characters > MOST_CHARACTERS or arrays["characters"].max(initial=0) >= CODE_POINTS:
             raise ValueError("its characters are out of range")
         ranker, threshold = Ranker.from_arrays(arrays), float(settings["threshold"])
+        if not (0 <= threshold <= 1 and np.isfinite(arrays["genres"]).all()):
+            raise ValueError("its threshold or genres are out of range")
         return cls(**{name: arrays[name] for name in expected}, ranker=ranker, threshold=threshold)

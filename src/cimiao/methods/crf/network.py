@@ -60,7 +60,8 @@ def describe(line: Line, rows: Rows, network: Network, clues: Clues, stop: int) 
 def score_line(line: Line, rows: Rows, network: Network, clues: Clues, stop: int) -> None:
     describe(line, rows, network, clues, stop)
     with_corpus = len(clues.found) > 1 or len(clues.statistics) > 0
-    bias = load_lanes(network.outputs, GENRES + clues.genre)
+    # A pickled segmenter keeps its genre, though its model's file may since hold a model with fewer.
+    bias = load_lanes(network.outputs, GENRES + clues.genre * (GENRES + clues.genre < len(network.outputs)))
     to_gap, to_single = load_lanes(network.outputs, GAP), load_lanes(network.outputs, SINGLE)
     for place in range(PAD, stop):
         hidden = bias

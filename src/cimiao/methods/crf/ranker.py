@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cimiao.corpus.characters import Codes
+from cimiao.corpus.characters import CODE_POINTS, Codes
 from cimiao.lexicon.dictionary import dictionary
 from cimiao.lexicon.keys import Spans
 from cimiao.methods.products import times
@@ -22,6 +22,7 @@ VECTOR_SCALE = np.float32(1 / 48)
 ABSENT, NEWLINE = 0, ord("\n")
 HOPELESS = 0.08
 BATCH = 1024
+LARGEST_WEIGHT = 1e6  # No sum of smaller ones overflows.
 READINGS = 3
 RATE, DECAY, DROPOUT = 0.002, 0.1, 0.15
 
@@ -51,9 +52,8 @@ class Ranker(NamedTuple):
         self, inputs: NDArray, product: Callable[[NDArray, NDArray], NDArray] = times
     ) -> tuple[NDArray, NDArray]:
         hidden = np.maximum(product(inputs, self.layer[:-1]), 0)
-        return 1 / (
-            1 + np.exp(-np.clip(1.5 * inputs[:, 0] + np.einsum("ij,j->i", hidden, self.layer[-1]), -30, 30))
-        ), hidden
+        log_odds = 1.5 * inputs[:, 0] + np.einsum("ij,j->i", hidden, self.layer[-1])
+        return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30))), hidden
 
     def rank(self, words: Spans, evidence: Columns) -> NDArray:
         features, slots = examples_of(words, evidence)
@@ -67,8 +67,9 @@ class Ranker(NamedTuple):
         ranker = cls(*(arrays[f"ranker_{name}"] for name in cls._fields))
         count, width = ranker.vectors.shape
         fitting = ranker.characters.shape == (count - 1,) and len(ranker.layer) == FEATURES + SLOTS * width + 1
-        in_range = ranker.characters.dtype == np.uint32 and ranker.characters.max(initial=0) < 0x110000
-        if not (fitting and in_range and ranker.layer.ndim == 2 and np.isfinite(ranker.layer).all()):
+        in_range = ranker.characters.dtype == np.uint32 and ranker.characters.max(initial=0) < CODE_POINTS
+        typed = ranker.vectors.dtype == np.int8 and ranker.layer.dtype == np.float32 and ranker.layer.ndim == 2
+        if not (fitting and in_range and typed and (np.abs(ranker.layer) < LARGEST_WEIGHT).all()):
             raise ValueError("its ranker has the wrong shape or values")
         return ranker
 
