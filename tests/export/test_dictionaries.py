@@ -87,7 +87,8 @@ def test_the_words_take_effect_in_a_hugging_face_tokenizer(write, tmp_path):
     cimiao.export_words(write("words.tsv", LIST), tmp_path / "tokens.txt", "huggingface")
     tokenizer = tokenizers.Tokenizer(tokenizers.models.WordLevel({"?": 0}, unk_token="?"))
     assert tokenizer.add_tokens((tmp_path / "tokens.txt").read_text("utf-8").splitlines()) == 3
-    assert all(word in tokenizer.encode(text).tokens for word, text in SENTENCES.items())
+    ready = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # Version 1 has that step.
+    assert all(word in map(ready.id_to_token, ready.encode(text).ids) for word, text in SENTENCES.items())
 
 
 @pytest.mark.parametrize(

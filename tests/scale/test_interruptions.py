@@ -22,11 +22,11 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and re
 STALLING = """
     import time
     from cimiao.discovery import rounds
-    def propose(job, part, propose=rounds.propose):
+    def propose(job, part, propose=rounds.propose, **options):
         if part.number == 3:
             print("stalled", flush=True)
             time.sleep(600)
-        propose(job, part)
+        propose(job, part, **options)
     rounds.propose = propose
 """
 
@@ -44,7 +44,9 @@ def interrupt(texts, share, **options):
 def opened(monkeypatch):
     """The numbers of the shards that the two rounds have worked on."""
     numbers, open_shard = [], rounds.open_shard
-    monkeypatch.setattr(rounds, "open_shard", lambda job, part: numbers.append(part.number) or open_shard(job, part))
+    monkeypatch.setattr(
+        rounds, "open_shard", lambda job, part, *more: numbers.append(part.number) or open_shard(job, part, *more)
+    )
     return numbers
 
 

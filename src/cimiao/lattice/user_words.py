@@ -61,10 +61,10 @@ def choose_user_words(line: Line, slots: Slots, stop: int) -> bool:
 
 
 @step
-def keep_user_words(line: Line, slots: Slots, stop: int) -> None:
-    """Make one word of each match that fits. Of overlapping ones, the leftmost, then the longest, wins."""
+def keep_user_words(line: Line, slots: Slots, stop: int) -> bool:
+    """Make one word of each match that fits, and say if the line has matches. The leftmost, then longest, wins."""
     if not choose_user_words(line, slots, stop):
-        return
+        return False
     for place in range(PAD - 1, stop):
         line.gap[place], line.single[place] = line.saved[place, 0], line.saved[place, 1]
     start = PAD
@@ -75,6 +75,7 @@ def keep_user_words(line: Line, slots: Slots, stop: int) -> None:
                 line.gap[place] = -FIRM
             line.gap[start - 1] = line.gap[start + length - 1] = FIRM
         start += max(length, 1)
+    return True
 
 
 @step

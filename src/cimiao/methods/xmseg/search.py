@@ -152,16 +152,8 @@ def trace(trellis: Trellis, line: Line, stop: int) -> None:
     for place in range(PAD, stop):
         joining = arcs[at(state), JOIN] * masses[at(targets[at(state), JOIN])]
         arc = int(arcs[at(state), CUT] * masses[at(targets[at(state), CUT])] > joining)
-        line.gap[at(place)] = max(abs(line.gap[at(place)]), 1e-6) * (2 * arc - 1)
+        line.gap[at(place)] = max(abs(line.gap[at(place)]), 1e-3) * (2 * arc - 1)
         state = targets[at(state), arc]
-
-
-@step
-def has_user_word(line: Line, stop: int) -> bool:
-    longest = 0
-    for place in range(PAD, stop):
-        longest = max(longest, line.longest[at(place)])
-    return longest > 0
 
 
 @step
@@ -170,10 +162,8 @@ def solve(trellis: Trellis, line: Line, search: Search, root: int, stop: int, su
     for last in range(len(search.user) <= 1, 2):
         forward(trellis, line, search, root, stop, summing and last == 1)
         backward(trellis, line, stop, summing and last == 1)
-        if not last:
-            keep_user_words(line, search.user, stop)
-            if not summing and not has_user_word(line, stop):
-                break
+        if not last and not keep_user_words(line, search.user, stop) and not summing:
+            break
     if not summing:
         trace(trellis, line, stop)
 
