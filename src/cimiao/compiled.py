@@ -83,5 +83,8 @@ def allocating_step(function: Callable[..., Any]) -> Kernel:
 
 
 def loose_step(function: Callable[..., Any]) -> Kernel:
-    """A step whose floating-point sums may be reordered, and so vectorised."""
-    return compile_with(function, no_cpython_wrapper=True, _nrt=False, fastmath=True)
+    """A step whose floating-point sums may be reordered, and so vectorised.
+
+    Unless it is inlined, a kernel just compiled and one loaded from the cache call copies that round differently.
+    """
+    return compile_with(function, no_cpython_wrapper=True, _nrt=False, fastmath=True, forceinline=True)

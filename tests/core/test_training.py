@@ -47,6 +47,15 @@ def test_training_repeats_exactly_and_needs_little(write, tmp_path):
     assert cimiao.discover("甲乙丙丁，甲乙丙丁", model=tmp_path / "a").summary.characters
 
 
+def test_training_gives_one_model_whether_its_kernels_are_new_or_cached(write, command, tmp_path):
+    draw = random.Random(0)
+    words = ["".join(draw.choices("天地玄黄宇宙洪荒日月盈昃辰宿列张", k=draw.randint(1, 3))) for _ in range(900)]
+    text = write("train.txt", [" ".join(draw.choices(words, k=20)) for _ in range(5000)])
+    for name in "ab":
+        command("train", text, "-o", name, env={"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}, check=True)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
 def test_evaluation_counts_tokens_and_new_word_types(write):
     result = cimiao.evaluate(
         write("gold.txt", ["沈清漪 在 图书 馆 。", "记者 采访 了 沈清漪 。", "顾 长渊 是 学生 。"]), model="modern"
