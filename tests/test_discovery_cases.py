@@ -119,6 +119,8 @@ def test_a_name_made_of_numerals_is_listed_and_numbers_are_not(frames, name):
     ("strings", "wanted"),
     [
         ("一百二十 三月 第三 初八 正月 十七八 三分之一 2013年 约5万元 第3届 15公里 3月5 latte a.b@c.org ·米娅", False),
+        ("十有二 四百二十有六 十有一月 十来万 三千馀 七八月份", False),
+        ("千秋节 九重 万年县 三点水 万有 第五琦", True),
         ("十五五 三顿半 双11 双11礼盒 618大促 5g专网 洛伦·米娅 椰云", True),
     ],
 )

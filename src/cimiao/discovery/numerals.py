@@ -23,6 +23,8 @@ UNLISTED = re.compile(
       | ·.* | .*·
       | [第初闰]?(?=.*{FIGURES}){NUMBER}+(?:世纪|年代|[年月日号时分秒点])?
       | (?:(?:{FIGURES}+|[元正闰])[年月日])+
+      | (?:{FIGURES}*[十百千万][有又来])+{FIGURES}+[年月日]?  # 二十有四, 十来万
+      | {FIGURES}*[十百千万]馀 | {FIGURES}+月份
       | {NUMBER}+分之{NUMBER}+
       | 第\d[^a-z\n]* | \d[^a-z\n]*\d                      # 第3届, 3月5
       | [^a-z\n]?\d+(?:[^a-z\d\n]|{UNIT}[^a-z\n]*)         # 2013年, 约5万元; but not 双11, 618大促 or 5G专网
