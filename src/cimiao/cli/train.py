@@ -6,6 +6,7 @@ import typer
 import cimiao
 from cimiao.cli import options
 from cimiao.cli.terminal import progress_bar, say
+from cimiao.settings import VARIETIES
 
 
 def train(
@@ -36,4 +37,5 @@ def train(
             encoding=encoding,
             progress=progress,
         )
-    say(f"Wrote {output}. Use it with --model {output}.")
+    name = f"./{output}" if str(output) in ("auto", *VARIETIES) else output  # Those name the bundled models.
+    say(f"Wrote {output}. Use it with --model {name}.")
