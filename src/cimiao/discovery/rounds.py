@@ -19,7 +19,7 @@ from cimiao.discovery.phrases.uses import outside_phrases, phrase_uses
 from cimiao.discovery.stores import Store
 from cimiao.lattice.matches import Matches, find_matches
 from cimiao.lexicon.dictionary import dictionary
-from cimiao.lexicon.keys import Groups, Offsets, Spans
+from cimiao.lexicon.keys import MULTIPLIER, Groups, Offsets, Spans
 from cimiao.lexicon.table import Table
 from cimiao.methods.pooling import occurrence_evidence, pool
 from cimiao.methods.protocol import Columns, Guide, Model, Text
@@ -130,7 +130,7 @@ def tally(shard: Shard, part: Part, matches: Matches, evidence: Columns) -> tupl
         groups, evidence | {"most_example": quality << PLACE_BITS | first_place(part, matches.starts)}
     )
     numbers, documents = groups.numbers[used], shard.documents[shard.passage_at(matches.starts[used])]
-    distinct = Groups((matches.keys[used] + documents.view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)).firsts
+    distinct = Groups((matches.keys[used] + documents.view(np.uint64)) * MULTIPLIER).firsts
     table["documents"] = np.bincount(numbers[distinct], minlength=len(groups.keys))
     # A document that runs on from one shard into the next is to be counted once.
     for name, edge in (("opening", shard.documents[0]), ("closing", shard.documents[-1])):

@@ -74,6 +74,15 @@ def load_line(line: Line, characters: Codes, codes: Codes, start: int, limit: in
 
 
 @step
+def store_line(line: Line, stop: int, out: NDArray[np.float32]) -> int:
+    """Copy each character's `gap` and `single` to its row of `out`. Returns the offset after the line's break."""
+    for place in range(PAD, stop):
+        out[at(line.origin[at(place)]), 0] = line.gap[at(place)]
+        out[at(line.origin[at(place)]), 1] = line.single[at(place)]
+    return line.origin[stop] + 1
+
+
+@step
 def open_matches(line: Line, stop: int) -> int:
     """Start a match at each character that has another after it. Returns how many there are."""
     count = max(stop - PAD - 1, 0)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from cimiao.compiled import kernel
 from cimiao.corpus.characters import Codes
 from cimiao.lattice.chain import cut_probabilities
-from cimiao.lattice.line import PAD, at, load_line, new_line
+from cimiao.lattice.line import load_line, new_line, store_line
 from cimiao.lattice.tokens import Ends, cut_line, settle_line
 from cimiao.methods.crf.features import ROW_SIZE
 from cimiao.methods.crf.network import Clues, Network, score_line
@@ -31,10 +31,7 @@ def run(
             settle_line(line, codes, clues.user, stop, seen)
             if len(chances):
                 cut_probabilities(line, stop)
-                for place in range(PAD, stop):
-                    chances[at(line.origin[at(place)]), 0] = line.gap[at(place)]
-                    chances[at(line.origin[at(place)]), 1] = line.single[at(place)]
-                start = line.origin[stop] + 1
+                start = store_line(line, stop, chances)
             else:
                 count = cut_line(line, codes, clues.user, stop, start, limit, ends, count)
                 start = ends[count - 1]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cimiao.compiled import allocating_step, kernel, step
 from cimiao.corpus.characters import Codes
 from cimiao.lattice.atoms import CERTAIN, settle_atoms
-from cimiao.lattice.line import PAD, Line, at, load_line, new_line
+from cimiao.lattice.line import PAD, Line, at, load_line, new_line, store_line
 from cimiao.lattice.tokens import Ends, cut_line
 from cimiao.lattice.user_words import keep_user_words
 from cimiao.lexicon.table import Slots
@@ -186,10 +186,7 @@ def run(search: Search, codes: Codes, limits: Ends, summing: bool, ends: Ends, s
             settle_atoms(line, codes, stop, seen)
             solve(trellis, line, search, search.local.roots[document], stop, summing)
             if len(scores):
-                for place in range(PAD, stop):
-                    scores[at(line.origin[at(place)]), 0] = line.gap[at(place)]
-                    scores[at(line.origin[at(place)]), 1] = line.single[at(place)]
-                start = line.origin[stop] + 1
+                start = store_line(line, stop, scores)
             else:
                 count = cut_line(line, codes, search.user, stop, start, limit, ends, count)
                 start = ends[count - 1]
